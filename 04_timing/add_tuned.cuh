@@ -29,20 +29,20 @@ __global__ void addFourEach(const float *a, const float *b, float *c, size_t n) 
 }
 
 // The same bytes in a quarter of the instructions: a float4 moves 16 bytes at once. Its address
-// must be a multiple of 16, which it is after the first `head` floats.
-__global__ void addFloat4(const float *a, const float *b, float *c, size_t n, size_t head) {
+// must be a multiple of 16, which it is after the first `head` floats. Then come `groups` float4s.
+__global__ void addFloat4(const float *a, const float *b, float *c, size_t head, size_t groups,
+                          size_t singles) {
     size_t thread = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
-    size_t i = head + 4 * thread;
-    if (i + 4 <= n) {
+    if (thread < groups) {
+        size_t i = head + 4 * thread;
         float4 x = *(const float4 *)&a[i];
         float4 y = *(const float4 *)&b[i];
         *(float4 *)&c[i] = make_float4(x.x + y.x, x.y + y.y, x.z + y.z, x.w + y.w);
-    } else {
-        for (; i < n; i++) // One thread is left with up to three floats at the end.
-            c[i] = a[i] + b[i];
     }
-    if (thread < head && thread < n)
-        c[thread] = a[thread] + b[thread];
+    if (thread < singles) { // Up to six floats are in no group: the head's, then the tail's.
+        size_t i = thread < head ? thread : thread + 4 * groups;
+        c[i] = a[i] + b[i];
+    }
 }
 
 static inline unsigned blocksForFourEach(size_t n) {
@@ -56,8 +56,10 @@ static inline size_t floatsToAlign(const float *p) {
 
 static inline void addTuned(const float *a, const float *b, float *c, size_t n) {
     size_t head = floatsToAlign(c);
-    if (floatsToAlign(a) == head && floatsToAlign(b) == head)
-        addFloat4<<<blocksForFourEach(n), ADD_THREADS>>>(a, b, c, n, head);
-    else // No head lines up all three arrays.
+    if (n > head && floatsToAlign(a) == head && floatsToAlign(b) == head) {
+        size_t groups = (n - head) / 4, singles = n - 4 * groups;
+        addFloat4<<<blocksForFourEach(n), ADD_THREADS>>>(a, b, c, head, groups, singles);
+    } else { // No head lines up all three arrays.
         addFourEach<<<blocksForFourEach(n), ADD_THREADS>>>(a, b, c, n);
+    }
 }
