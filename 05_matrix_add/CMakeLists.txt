@@ -16,6 +16,8 @@ primer_test(block_shapes one_element ARGS --nx 1 --ny 1 --repeat 1)
 primer_test(block_shapes one_row ARGS --nx 1009 --ny 1 --repeat 1)
 primer_test(block_shapes one_column ARGS --nx 1 --ny 1009 --repeat 1)
 primer_test(block_shapes ragged ARGS --nx 33 --ny 257 --repeat 1)
+primer_test(block_shapes just_short ARGS --nx 255 --ny 31 --repeat 1)
+primer_huge_test(block_shapes ARGS --nx 65537 --ny 65539 --repeat 1)
 primer_test(block_shapes sectors ONLY emulator
             MATCH "32x8 [^\n]* 4.0 sectors.*4x64 [^\n]* 8.0 sectors.*1x256 [^\n]* 32.0 sectors")
 # Right for the first shape only, so the poison between shapes is what catches it.

@@ -60,7 +60,8 @@ endfunction()
 # Only a GPU runs it, alone, and it is skipped where memory does not allow it.
 function(primer_huge_test program)
   if(PRIMER_USES STREQUAL "gpu")
-    primer_test(${program} above_2_32 ${ARGN} LABELS huge)
+    # Page faults would take most of its time, so glibc's malloc is asked for large pages.
+    primer_test(${program} above_2_32 ${ARGN} LABELS huge ENV GLIBC_TUNABLES=glibc.malloc.hugetlb=1)
     set_tests_properties(${program}.above_2_32 PROPERTIES RUN_SERIAL TRUE TIMEOUT 1200
                          SKIP_REGULAR_EXPRESSION "TEST SKIPPED;not enough (host|device) memory")
   endif()
