@@ -87,15 +87,17 @@ class Case {
         Action run;
         Timer pooled = {}; // the samples of all rounds
     };
-    static constexpr int ROUNDS = 7, RUNS_A_ROUND = 15, SLOW_RUNS_A_ROUND = 3;
-    static constexpr double SLOW_MS = 5, ENOUGH_MS = 250;
+    static constexpr int ROUNDS = 21, MOST_RUNS_A_ROUND = 45;
+    static constexpr double ROUND_MS = 10, ENOUGH_MS = 250;
+    static_assert(ROUNDS * MOST_RUNS_A_ROUND <= MAX_REPEAT, "the pooled samples must fit");
 
     static void timeOneRound(Contender &contender) {
         Timer &pooled = contender.pooled;
         if (contender.role == "step" && pooled.repeat * pooled.medianMs > ENOUGH_MS)
             return;
-        bool brief = pooled.repeat == 0 || pooled.medianMs > SLOW_MS;
-        Timer timer = startTimer(brief ? SLOW_RUNS_A_ROUND : RUNS_A_ROUND);
+        // Short kernels scatter by more than the contenders differ, so they get the most runs.
+        int runs = pooled.repeat == 0 ? 1 : (int)(ROUND_MS / pooled.medianMs);
+        Timer timer = startTimer(std::clamp(runs, 1, MOST_RUNS_A_ROUND));
         while (timerRunning(&timer))
             contender.run();
         std::copy_n(timer.samplesMs, timer.repeat, pooled.samplesMs + pooled.repeat);
