@@ -36,8 +36,7 @@ class Case {
     Case(std::string family, std::string size, double bytes, double operations)
         : family(std::move(family)), size(std::move(size)), bytes(bytes), operations(operations) {}
 
-    // A rung of the lesson's ladder; the lesson's best kernel; what that is compared with; and
-    // something shown only for scale, which computes no result.
+    // A rung of the lesson's ladder; the lesson's best kernel; and what that is compared with.
     void step(const char *name, Action run) {
         contenders.push_back({name, "step", std::move(run)});
     }
@@ -47,9 +46,13 @@ class Case {
     void peer(const char *name, Action run) {
         contenders.push_back({name, "peer", std::move(run)});
     }
-    // With a bound, the tuned kernel's ratio is to the slowest bound, not to the fastest peer.
+    // These two compute no result. With a bound, the tuned kernel's ratio is to the slowest bound,
+    // not to the fastest peer. What is shown for scale enters no ratio.
     void bound(const char *name, Action run) {
         contenders.push_back({name, "bound", std::move(run)});
+    }
+    void scale(const char *name, Action run) {
+        contenders.push_back({name, "scale", std::move(run)});
     }
 
     // Adds PyTorch as a peer. torch_peers.py says what each operation takes.
@@ -72,7 +75,7 @@ class Case {
             contender.run();
             CHECK(cudaGetLastError());
             CHECK(cudaDeviceSynchronize());
-            if (contender.role != "bound")
+            if (contender.role != "bound" && contender.role != "scale")
                 verify();
         }
         for (size_t round = 0; round < ROUNDS; round++)

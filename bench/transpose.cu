@@ -47,6 +47,8 @@ static void runShape(const Shape &shape, cublasHandle_t cublas, const Torch *tor
                                  (int)nx, &zero, d_out, (int)ny, d_out, (int)ny));
     });
     transpose.torchPeer(torch, "transpose", {d_in, d_out}, {ny, nx});
+    transpose.scale("a plain copy",
+                    [=] { CHECK(cudaMemcpyAsync(d_out, d_in, bytes, cudaMemcpyDeviceToDevice)); });
     transpose.run([=] { poisonDevice(d_out, bytes); },
                   [=] { checkOnDevice("transpose", h_expected, d_out, h_data, n); });
 

@@ -28,6 +28,11 @@ class Verdicts(PrimerTest):
         case = case_with(("b", "tuned", 4), ("c", "bound", 3), ("d", "bound", 1), ("e", "peer", 9))
         self.assertEqual(case.ratio, 0.75)
 
+    def test_a_row_for_scale_is_drawn_but_enters_no_ratio(self):
+        case = case_with(("b", "tuned", 2), ("c", "peer", 3), ("copy", "scale", 1))
+        self.assertEqual((case.rival.name, case.ratio), ("c", 1.5))
+        self.assertIn(">for scale<", charts.ladder(case, "Card"))
+
     def test_a_near_miss_is_not_rounded_into_a_pass(self):
         case = case_with(("b", "tuned", 2.0001), ("c", "peer", 2))
         self.assertEqual(tables.ratio_text(case), "0.999×")
@@ -52,6 +57,14 @@ class Record(PrimerTest):
         self.assertEqual(fill_regions(page, self.recorded), page)
         with self.assertRaisesRegex(PrimerError, "nothing for 'sum'"):
             fill_regions("<!-- bench: sum -->\n<!-- /bench -->", self.recorded)
+
+    def test_another_card_fills_the_region_of_its_file(self):
+        path = self.scratch / "benchmarks_old.json"
+        slower = case_with(("a", "tuned", 4), ("c", "peer", 2))
+        results.save(results.Results(MACHINE | {"device": "Old card"}, [slower]), path)
+        page = "<!-- bench: targets -->\n<!-- /bench -->\n"
+        page = fill_regions(page + page.replace("targets", path.name), self.recorded, [path])
+        self.assertRegex(page, r"(?s)\nCard, .*2\.000×.*\nOld card, .*0\.500× +\| 1\.00× MISSED")
 
     def test_bars_are_to_scale(self):
         svg = ElementTree.fromstring(charts.ladder(self.recorded.cases[0], "Card"))

@@ -10,11 +10,17 @@ WIDTH = 760
 STYLE = """
 text{font:13px system-ui,sans-serif;fill:#1f2328} .title{font-size:15px;font-weight:600}
 .bg{fill:#fff} .line{stroke:#57606a;fill:none} .grid{stroke:#e4e7eb}
-.step{fill:#8cc4f5} .tuned{fill:#2da44e} .peer{fill:#f5b366} .bound{fill:#afb8c1}
+.step{fill:#8cc4f5} .tuned{fill:#2da44e} .peer{fill:#f5b366} .bound,.scale{fill:#afb8c1}
 @media (prefers-color-scheme:dark){text{fill:#e6edf3} .bg{fill:#161b22} .line{stroke:#9198a1}
-.grid{stroke:#30363d} .step{fill:#3474ad} .peer{fill:#b06d1f} .bound{fill:#57606a}}
+.grid{stroke:#30363d} .step{fill:#3474ad} .peer{fill:#b06d1f} .bound,.scale{fill:#57606a}}
 """
-ROLES = {"step": "lesson step", "tuned": "lesson's best", "peer": "library", "bound": "limit"}
+ROLES = {
+    "step": "lesson step",
+    "tuned": "lesson's best",
+    "peer": "library",
+    "bound": "limit",
+    "scale": "for scale",
+}
 
 
 def text(x: float, y: float, words: str, anchor: str = "start") -> str:

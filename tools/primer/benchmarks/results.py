@@ -15,7 +15,7 @@ VERSION = 1
 @dataclass(frozen=True)
 class Timing:
     name: str
-    role: str  # step, tuned, peer or bound: see bench/harness.h
+    role: str  # step, tuned, peer, bound or scale: see bench/harness.h
     median_ms: float
     spread: float
     runs: int

@@ -2,6 +2,7 @@
 
 import argparse
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from primer import paths
@@ -11,6 +12,7 @@ from primer.console import say
 from primer.errors import PrimerError
 
 RECORD = Path("docs/benchmarks.json")
+OTHER_RECORDS = "docs/benchmarks_*.json"
 PAGES = (Path("README.md"), Path("docs/performance.md"))
 REGION = re.compile(r"(<!-- bench: (.+?) -->\n).*?(<!-- /bench -->)", re.DOTALL)
 
@@ -25,10 +27,16 @@ def register(commands: Subparsers) -> None:
     parser.set_defaults(handler=refresh)
 
 
-def fill_regions(page: str, recorded: results.Results) -> str:
+def target_table(recorded: results.Results) -> str:
+    return f"{tables.machine_line(recorded)}\n\n{tables.targets(recorded.cases)}"
+
+
+def fill_regions(page: str, recorded: results.Results, others: Sequence[Path] = ()) -> str:
+    """Each of `others` is another card's record, and fills the region that bears its name."""
     regions = {family: tables.ladder(cases) for family, cases in recorded.families().items()}
     regions["headline"] = tables.headline(recorded)
-    regions["targets"] = f"{tables.machine_line(recorded)}\n\n{tables.targets(recorded.cases)}"
+    regions["targets"] = target_table(recorded)
+    regions |= {path.name: target_table(results.load(path)) for path in others}
 
     def fill(region: re.Match[str]) -> str:
         if region[2] not in regions:
@@ -40,7 +48,8 @@ def fill_regions(page: str, recorded: results.Results) -> str:
 
 def wanted_files(root: Path) -> dict[Path, str]:
     recorded = results.load(root / RECORD)
-    files = {root / p: fill_regions((root / p).read_text("utf-8"), recorded) for p in PAGES}
+    others = list(root.glob(OTHER_RECORDS))
+    files = {root / p: fill_regions((root / p).read_text("utf-8"), recorded, others) for p in PAGES}
     folder = root / "docs" / "charts"
     for family, cases in recorded.families().items():
         chart = charts.ladder(tables.showcase(cases), recorded.machine["device"])
