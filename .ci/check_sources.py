@@ -11,16 +11,16 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-TIDY = "clang-tidy-19"
+TIDY = "clang-tidy-22"  # Older ones also search system headers, which is slow with CUB's.
 NVCC = ["nvcc", "-std=c++17", "-Icommon", "-c", "-o", os.devnull]
 STRICT = ["-Werror=all-warnings", "-Xcompiler=-Wall,-Wextra,-Werror"]
 
-# The analyser does not follow a launch, and would quadruple the time. The other three are slow,
-# and are about parts of C++ that lessons do not use.
-NOT_FOR_CUDA = (
-    "-clang-analyzer-*,-bugprone-use-after-move,-bugprone-standalone-empty,"
-    "-bugprone-stringview-nullptr"
-)
+# The analyser does not follow a launch, and would quadruple the time.
+NOT_FOR_CUDA = "-clang-analyzer-*"
+# A third of the analyser's usual steps for each function. Loops in the parsers use up any budget.
+BUDGET = [
+    f"--extra-arg={flag}" for flag in ("-Xclang", "-analyzer-config", "-Xclang", "max-nodes=75000")
+]
 
 
 def is_faulty(file: Path) -> bool:
@@ -51,7 +51,7 @@ def commands_for(file: Path, build: str) -> list[list[str]]:
     if file.suffix == ".cu":
         return [[*NVCC, *STRICT, str(file)], tidy_cuda(file)]
     if file.suffix in (".c", ".cpp") and not is_faulty(file):
-        return [[TIDY, "--quiet", "-p", build, str(file)]]
+        return [[TIDY, "--quiet", *BUDGET, "-p", build, str(file)]]
     return []
 
 

@@ -21,9 +21,10 @@ static Message parseMessage(const char *line) {
         const char *end = strstr(line, severities[i]), *number = end;
         while (number && number > line && number[-1] >= '0' && number[-1] <= '9')
             number--;
-        if (number != end && number > line + 1 && number[-1] == ':')
-            return (Message){{copyBytes(line, (size_t)(number - line - 1)), atoi(number)},
-                             end + strlen(severities[i])};
+        if (number != end && number > line + 1 && number[-1] == ':') {
+            const char *file = copyBytes(line, (size_t)(number - line - 1));
+            return (Message){{file, (int)strtol(number, NULL, 10)}, end + strlen(severities[i])};
+        }
     }
     return (Message){0};
 }

@@ -1,6 +1,10 @@
 // Uses common/ as a lesson would, one case a run: common_cases CASE [ARGS]. test_*.py judge it.
 #include "../../common/common.h"
 
+static int number(const char *text) {
+    return (int)strtol(text, NULL, 10);
+}
+
 static int showOptions(int argc, char **argv, const char *defaults) {
     Options opt = parseOptions(argc, argv, "Shows its options.", defaults);
     printf("n=%zu nx=%zu ny=%zu block=%ux%ux%u seed=%u repeat=%d device=%d\n", opt.n, opt.nx,
@@ -27,7 +31,7 @@ static int spoil(char **argv) {
     float expected[N], got[N];
     fillFloats(expected, N, 1);
     memcpy(got, expected, sizeof got);
-    for (int i = atoi(argv[1]); i <= atoi(argv[2]); i += atoi(argv[3])) {
+    for (int i = number(argv[1]); i <= number(argv[2]); i += number(argv[3])) {
         if (strcmp(argv[4], "poison") == 0)
             poisonHost(&got[i], sizeof(float));
         else
@@ -153,9 +157,9 @@ int main(int argc, char **argv) {
     if (strcmp(name, "compare") == 0)
         return compare(argv);
     if (strcmp(name, "check") == 0)
-        return useCheck(atoi(argv[1]));
+        return useCheck(number(argv[1]));
     if (strcmp(name, "data") == 0)
-        return showData((unsigned)atoi(argv[1]));
+        return showData((unsigned)number(argv[1]));
     if (strcmp(name, "samples") == 0)
         return summarise(argc - 1, argv + 1);
     if (strcmp(name, "timer") == 0)

@@ -18,7 +18,8 @@ struct Case {
         static const Case *head;
         return head;
     }
-    Case(const char *caseName, void (*function)()) : name(caseName), run(function), next(first()) {
+    Case(const char *caseName, void (*function)()) noexcept
+        : name(caseName), run(function), next(first()) {
         first() = this;
     }
 };

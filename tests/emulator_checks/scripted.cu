@@ -2,6 +2,7 @@
 // with its own. The arguments are the blocks, the threads of each, and the phases; then for each
 // phase, block and thread a step. A phase's steps are followed by that phase's kind of barrier.
 #include <stdlib.h>
+#include <string>
 #include <vector>
 
 enum Action { NOTHING, READ, WRITE, READ_BYTE, WRITE_BYTE };
@@ -45,10 +46,10 @@ __global__ void play(const Step *steps, int phases, int *words, int *sums, int *
 int main(int argc, char **argv) {
     if (argc < 4)
         return 2;
-    int blocks = atoi(argv[1]), threads = atoi(argv[2]), phases = atoi(argv[3]);
+    int blocks = std::stoi(argv[1]), threads = std::stoi(argv[2]), phases = std::stoi(argv[3]);
     std::vector<int> script;
     for (int i = 4; i < argc; i++)
-        script.push_back(atoi(argv[i]));
+        script.push_back(std::stoi(argv[i]));
 
     Step *steps;
     int *words, *sums, *marks;

@@ -10,6 +10,8 @@
 
 enum { REPORT_VERSION = 1 };
 
+// NOLINTBEGIN(clang-analyzer-security.ArrayBound): both loops stop at the terminating zero.
+
 // The length of the well-formed UTF-8 sequence that starts here, or 0.
 static int sequenceLength(const unsigned char *at) {
     if (*at < 0x80)
@@ -39,6 +41,8 @@ static void writeString(FILE *out, const char *key, const char *value) {
     }
     fputs("\", ", out);
 }
+
+// NOLINTEND(clang-analyzer-security.ArrayBound)
 
 static void writeLocation(FILE *out, Location location) {
     writeString(out, "file", location.file);

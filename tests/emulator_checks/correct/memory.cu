@@ -119,6 +119,7 @@ CASE(managedFilledByScanf) {
     needManagedMemory();
     int *v;
     cudaMallocManaged(&v, 2 * sizeof(int));
+    // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): sscanf is the case.
     REQUIRE(sscanf("0 4", "%d %d", v, v + 1) == 2);
     increment<<<1, 2>>>(v);
     cudaDeviceSynchronize();
