@@ -1,5 +1,6 @@
 """The command line: nvcc's flags, several files, make, dependencies, and where cuemu may live."""
 
+import shlex
 import shutil
 import unittest
 from pathlib import Path
@@ -64,7 +65,7 @@ class Building(CuemuTest):
     def test_a_course_makefile_builds_with_nvcc_set_to_cuemu(self):
         for name, text in PROJECT.items():
             self.write(name, text)
-        done = self.call("make", f"NVCC={CUEMU}", MAKEFLAGS="")
+        done = self.call("make", f"NVCC={shlex.quote(CUEMU)}", MAKEFLAGS="")
         self.assertEqual((done.returncode, done.stderr), (0, ""))
         self.assertEqual(self.output_of("./app"), "7 14\n")
 
