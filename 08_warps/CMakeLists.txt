@@ -43,6 +43,7 @@ primer_fault(occupancy stores_first_value FROM "= values[k];" TO "= values[0];" 
 
 # Its refused launch is the lesson, so memcheck is told not to count errors that the API returns.
 primer_program(register_limit GPU_ONLY "only a GPU has registers to run out of"
+               MAY_SKIP "an optimised build"
                SANITIZE_TOOLS racecheck initcheck synccheck)
 primer_sanitizer_test(register_limit memcheck TOOL_FLAGS --report-api-errors no)
 primer_fault(register_limit half_a_grid FROM "THREADS / 128, 128" TO "THREADS / 256, 128")

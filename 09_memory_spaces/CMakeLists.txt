@@ -7,7 +7,7 @@ primer_fault(memory_spaces wrong_thread FROM "threadIdx.x == 0" TO "threadIdx.x 
              ARGS ${small_vector})
 
 primer_program(latency GPU_ONLY "it times the GPU's caches")
-primer_program(cache_split GPU_ONLY "it times the GPU's caches")
+primer_program(cache_split GPU_ONLY "it times the GPU's caches" MAY_SKIP "an adjustable split")
 foreach(program latency cache_split)
   primer_fault(${program} short_walk IN pointer_chase.h FROM "follow(next, at, timed)"
                TO "follow(next, at, timed - 1)")

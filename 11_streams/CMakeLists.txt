@@ -3,7 +3,7 @@ primer_vector_tests(pinned_memory ARGS --repeat 1)
 primer_fault(pinned_memory short_copy FROM "cudaMemcpyAsync(h_out, d_data, bytes,"
              TO "cudaMemcpyAsync(h_out, d_data, bytes / 2," ARGS --n 1000 --repeat 1)
 
-primer_program(mapped_memory SANITIZE_ARGS --n 10007 --repeat 1)
+primer_program(mapped_memory MAY_SKIP "mapped host memory" SANITIZE_ARGS --n 10007 --repeat 1)
 primer_vector_tests(mapped_memory ARGS --repeat 1)
 primer_test(mapped_memory odd_block ARGS --n 1000 --block 33 --repeat 1)
 primer_fault(mapped_memory same_buffer FROM "(&mappedOut, h_out, 0)" TO "(&mappedOut, h_in, 0)"

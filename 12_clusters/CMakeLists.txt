@@ -1,12 +1,15 @@
 set(why "thread block clusters need compute capability 9.0, and the emulator models 8.0")
+set(no_clusters "needs compute capability 9.0|this device lacks|built for compute_")
 
 # cluster_ring has two launches refused on purpose, which memcheck would count as errors.
-primer_program(cluster_ring GPU_ONLY "${why}" SANITIZE_TOOLS racecheck initcheck synccheck)
+primer_program(cluster_ring GPU_ONLY "${why}" MAY_SKIP "${no_clusters}"
+               SANITIZE_TOOLS racecheck initcheck synccheck)
 primer_sanitizer_test(cluster_ring memcheck TOOL_FLAGS --report-api-errors no)
 primer_fault(cluster_ring own_block FROM "(&mine, next)" TO "(&mine, cluster.block_rank())"
              MATCH "wrong result: clusters of 2")
 
-primer_program(cluster_normalize GPU_ONLY "${why}" SANITIZE_ARGS --nx 1009 --ny 3 --repeat 1)
+primer_program(cluster_normalize GPU_ONLY "${why}" MAY_SKIP "${no_clusters}"
+               SANITIZE_ARGS --nx 1009 --ny 3 --repeat 1)
 primer_fault(cluster_normalize last_slice_left_out FROM "rank < cluster.num_blocks() ?"
              TO "rank + 1 < cluster.num_blocks() ?" ARGS --nx 1009 --ny 3 --repeat 1
              MATCH "wrong result: a cluster per row")

@@ -1,10 +1,21 @@
 # Builds .cu files on either back end. docs/contributing.md shows a whole chapter's CMakeLists.txt.
 
-# primer_executable(NAME SOURCE [LIBS cublas ...] [NVCC_FLAGS ...] [FLAGS ...] [FAULTY] [ON_DEMAND])
+# Lesson programs are linked with several_runs.c, where the linker has --wrap.
+set(PRIMER_SEVERAL_RUNS "")
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  enable_language(C)
+  add_library(primer_several_runs OBJECT "${CMAKE_CURRENT_LIST_DIR}/several_runs.c")
+  set_target_properties(primer_several_runs PROPERTIES POSITION_INDEPENDENT_CODE TRUE)
+  set(PRIMER_SEVERAL_RUNS "$<TARGET_OBJECTS:primer_several_runs>")
+endif()
+
+# primer_executable(NAME SOURCE [LIBS cublas ...] [NVCC_FLAGS ...] [FLAGS ...] [FAULTY] [ON_DEMAND]
+#                   [SEVERAL_RUNS])
 # Builds bin/NAME and nothing more. LIBS and NVCC_FLAGS apply to the GPU only; FLAGS to both.
 # FAULTY turns warnings off. ON_DEMAND leaves the program out of the default build.
+# SEVERAL_RUNS lets primer_runs test it.
 function(primer_executable name source)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "FAULTY;ON_DEMAND" "" "LIBS;NVCC_FLAGS;FLAGS")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "FAULTY;ON_DEMAND;SEVERAL_RUNS" "" "LIBS;NVCC_FLAGS;FLAGS")
   cmake_path(ABSOLUTE_PATH source)
   if(arg_FAULTY)
     set(warnings -w)
@@ -13,12 +24,19 @@ function(primer_executable name source)
   else()
     set(warnings -Xcompiler=-Wall,-Wextra)
   endif()
+  set(wrapper "")
+  set(wrap "")
+  if(arg_SEVERAL_RUNS AND PRIMER_SEVERAL_RUNS)
+    set(wrapper "${PRIMER_SEVERAL_RUNS}")
+    set(wrap -Xlinker --wrap=main)
+  endif()
 
   if(PRIMER_USES STREQUAL "gpu")
     if(MSVC)
       set(warnings "")
     endif()
-    add_executable(${name} "${source}")
+    add_executable(${name} "${source}" ${wrapper})
+    target_link_options(${name} PRIVATE ${wrap})
     set_target_properties(${name} PROPERTIES EXCLUDE_FROM_ALL ${arg_ON_DEMAND})
     target_compile_options(${name} PRIVATE -lineinfo ${warnings} ${arg_FLAGS} ${arg_NVCC_FLAGS})
     list(TRANSFORM arg_LIBS PREPEND CUDA::)
@@ -32,8 +50,8 @@ function(primer_executable name source)
     OUTPUT "${program}"
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${PROJECT_BINARY_DIR}/bin"
     COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} "${PRIMER_CUEMU_COMMAND}" ${warnings} ${arg_FLAGS}
-            -MD -MF "${depfile}" "${source}" -o "${program}"
-    DEPENDS "${source}" ${PRIMER_CUEMU_DEPENDS}
+            -MD -MF "${depfile}" "${source}" ${wrapper} ${wrap} -o "${program}"
+    DEPENDS "${source}" ${wrapper} ${PRIMER_CUEMU_DEPENDS}
     DEPFILE "${depfile}"
     COMMENT "Building ${name} with cuemu"
     VERBATIM)
@@ -42,22 +60,27 @@ function(primer_executable name source)
   else()
     add_custom_target(${name} ALL DEPENDS "${program}")
   endif()
+  if(wrapper)
+    add_dependencies(${name} primer_several_runs)
+  endif()
 endfunction()
 
-# primer_program(NAME [MANAGED] [GPU_ONLY "why"] [SANITIZE_ARGS ...] [SANITIZE_TOOLS ...]
-#                [LIBS ...] [NVCC_FLAGS ...] [FLAGS ...])
-# A lesson's program, NAME.cu: built, run by `primer run`, and tested with no arguments, with
-# --help, with bad usage and (if PRIMER_SANITIZE) under each of SANITIZE_TOOLS.
+# primer_program(NAME [MANAGED] [GPU_ONLY "why"] [MAY_SKIP regex] [SANITIZE_ARGS ...]
+#                [SANITIZE_TOOLS ...] [LIBS ...] [NVCC_FLAGS ...] [FLAGS ...])
+# A lesson's program, NAME.cu: built, run by `primer run`, and tested with no arguments and (if
+# PRIMER_SANITIZE) under each of SANITIZE_TOOLS. tests/common tries --help on them all.
 # MANAGED labels all its tests `managed`. GPU_ONLY is for source that cuemu refuses: the emulator
-# gets a program that exits with 77 and "this needs a real GPU, because <why>".
+# gets a program that exits with 77 and "this needs a real GPU, because <why>". Both declare
+# that skip for all the program's tests; MAY_SKIP declares any other reason that it may give.
 function(primer_program name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "MANAGED" "GPU_ONLY"
+  cmake_parse_arguments(PARSE_ARGV 1 arg "MANAGED" "GPU_ONLY;MAY_SKIP"
                         "SANITIZE_ARGS;SANITIZE_TOOLS;LIBS;NVCC_FLAGS;FLAGS")
   set(source "${CMAKE_CURRENT_SOURCE_DIR}/${name}.cu")
   set(build_arguments LIBS ${arg_LIBS} NVCC_FLAGS ${arg_NVCC_FLAGS} FLAGS ${arg_FLAGS})
   set(stand_in FALSE)
   if(arg_GPU_ONLY AND PRIMER_USES STREQUAL "emulator")
     set(stand_in TRUE)
+    set(arg_MAY_SKIP "needs a real GPU")
     file(CONFIGURE OUTPUT "${name}.gpu_only/${name}" @ONLY CONTENT [[#!/bin/sh
 cat >&2 <<'END'
 skipped: this needs a real GPU, because @arg_GPU_ONLY@.
@@ -69,10 +92,10 @@ exit 77
          OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
     add_custom_target(${name})
   else()
-    primer_executable(${name} "${source}" ${build_arguments})
+    primer_executable(${name} "${source}" SEVERAL_RUNS ${build_arguments})
   endif()
   set_target_properties(${name} PROPERTIES PRIMER_MANAGED ${arg_MANAGED} PRIMER_STAND_IN ${stand_in}
-                        PRIMER_BUILD_ARGUMENTS "${build_arguments}")
+                        PRIMER_BUILD_ARGUMENTS "${build_arguments}" PRIMER_MAY_SKIP "${arg_MAY_SKIP}")
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME chapter)
   set_property(GLOBAL APPEND PROPERTY PRIMER_PROGRAMS "${chapter} ${name}")
   if(NOT TARGET chapter_${chapter})
@@ -81,10 +104,6 @@ exit 77
   add_dependencies(chapter_${chapter} ${name})
 
   primer_test(${name} default)
-  if(NOT stand_in)
-    primer_test(${name} help ARGS --help MATCH "usage: ${name}.*--device")
-    primer_test(${name} unknown_flag ARGS --colour EXIT 2 MATCH "unknown option '--colour'")
-  endif()
   if(PRIMER_SANITIZE)
     if(NOT arg_SANITIZE_TOOLS AND NOT "SANITIZE_TOOLS" IN_LIST arg_KEYWORDS_MISSING_VALUES)
       set(arg_SANITIZE_TOOLS memcheck racecheck initcheck synccheck)
@@ -141,6 +160,6 @@ endfunction()
 function(primer_write_program_list)
   get_property(programs GLOBAL PROPERTY PRIMER_PROGRAMS)
   list(JOIN programs "\n" lines)
-  file(WRITE "${PROJECT_BINARY_DIR}/programs.txt" "${lines}\n")
+  file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/programs.txt" @ONLY CONTENT "@lines@\n")
   add_custom_target(primer_program_list) # Building it makes CMake look for new chapters.
 endfunction()

@@ -2,10 +2,18 @@
 cmake_policy(VERSION 3.22)
 execute_process(COMMAND ${COMMAND} RESULT_VARIABLE code OUTPUT_VARIABLE out ERROR_VARIABLE err)
 set(both "${out}${err}")
-message("${both}")
+string(REPLACE "TEST SKIPPED" "test skipped" shown "${both}") # Only this script may say it.
+message("${shown}")
 
 # A sanitizer finds nothing to watch in a program that skips before its first CUDA call.
 if(NOT EXIT EQUAL 77 AND (code STREQUAL "77" OR both MATCHES "skipped: .*before first instrumented"))
+  if(SKIP STREQUAL "" OR NOT both MATCHES "skipped: [^\n]*(${SKIP})")
+    message(FATAL_ERROR "undeclared skip: its reason is not in this test's MAY_SKIP")
+  endif()
+  message("TEST SKIPPED")
+  return()
+endif()
+if(HUGE AND code STREQUAL "2" AND both MATCHES "not enough (host|device) memory")
   message("TEST SKIPPED")
   return()
 endif()

@@ -14,7 +14,8 @@ static inline size_t *checksPassed(void) {
 
 // Asks "is it close?" and never "is it far?": every comparison with NaN is false, so the usual
 // `if (fabs(a - b) > eps) fail` lets NaN through.
-static inline bool isClose(double expected, double got, double relative, double absolute) {
+__host__ __device__ static inline bool isClose(double expected, double got, double relative,
+                                               double absolute) {
     if (expected == got)
         return true;
     return isfinite(expected) && isfinite(got) &&
@@ -59,6 +60,15 @@ static inline void checkUnsigneds(const char *what, const unsigned *expected, co
     for (size_t i = 0; i < n; i++)
         if (expected[i] != got[i])
             addMismatch(&wrong, i, expected[i], got[i], 10, isPoison(&got[i], sizeof *got));
+    finishCheck(&wrong, what, n);
+}
+
+static inline void checkCounts(const char *what, const unsigned long long *expected,
+                               const unsigned long long *got, size_t n) {
+    Mismatches wrong = {};
+    for (size_t i = 0; i < n; i++)
+        if (expected[i] != got[i])
+            addMismatch(&wrong, i, expected[i], got[i], 20, isPoison(&got[i], sizeof *got));
     finishCheck(&wrong, what, n);
 }
 

@@ -19,6 +19,9 @@ typedef struct {
     unsigned seed;
     int repeat, device;
     bool json;
+    size_t nz;
+    int radius;
+    const char *input, *output; // NULL unless given
 } Options;
 
 typedef struct {
@@ -31,6 +34,10 @@ static const OptionKind optionKinds[] = {
     {"--k", "SIZE", "the inner dimension"},
     {"--nx", "SIZE", "columns"},
     {"--ny", "SIZE", "rows"},
+    {"--nz", "SIZE", "layers"},
+    {"--radius", "N", "a filter's reach on each side"},
+    {"--input", "FILE", "read the input from this file"},
+    {"--output", "FILE", "write the result to this file"},
     {"--block", "SHAPE", "threads in a block"},
     {"--seed", "N", "chooses the random input"},
     {"--repeat", "N", "timed runs of each kernel"},
@@ -38,6 +45,10 @@ static const OptionKind optionKinds[] = {
     {"--json", "", "print the results as JSON, and all other text to stderr"},
 };
 enum { OPTION_KINDS = sizeof optionKinds / sizeof optionKinds[0], DEFAULT_LENGTH = 32 };
+
+static inline bool hasDefault(const OptionKind *kind) {
+    return kind->value[0] && strcmp(kind->value, "FILE") != 0;
+}
 
 // Returns whether the program takes this option, and copies its default to `value`.
 static inline bool findDefault(const char *defaults, const char *name, char *value) {
@@ -64,7 +75,7 @@ static inline void printHelp(const char *program, const char *about, const char 
         if (!findDefault(defaults, kind->name, value))
             continue;
         printf("  %-8s %-6s %s", kind->name, kind->value, kind->meaning);
-        if (kind->value[0])
+        if (hasDefault(kind))
             printf(" (default %s)", value);
         printf("\n");
         takesSize |= strcmp(kind->value, "SIZE") == 0;
@@ -85,9 +96,16 @@ static inline void setOption(Options *opt, const char *name, const char *text,
         opt->repeat = (int)numberOption(name, text, 1, MAX_REPEAT);
     else if (strcmp(name, "--device") == 0)
         opt->device = (int)numberOption(name, text, 0, INT_MAX);
+    else if (strcmp(name, "--radius") == 0)
+        opt->radius = (int)numberOption(name, text, 1, INT_MAX);
+    else if (strcmp(name, "--input") == 0)
+        opt->input = text;
+    else if (strcmp(name, "--output") == 0)
+        opt->output = text;
     else {
         size_t *size = strcmp(name, "--nx") == 0   ? &opt->nx
                        : strcmp(name, "--ny") == 0 ? &opt->ny
+                       : strcmp(name, "--nz") == 0 ? &opt->nz
                        : strcmp(name, "--m") == 0  ? &opt->m
                        : strcmp(name, "--k") == 0  ? &opt->k
                                                    : &opt->n;
@@ -103,6 +121,9 @@ static inline void checkOptionsTogether(const Options *opt) {
         if (cappedProduct(shapes[i][0], shapes[i][1]) > LARGEST_SIZE)
             exitWith(PRIMER_BAD_USAGE, "a %zu x %zu matrix is too large. Use smaller sizes.",
                      shapes[i][0], shapes[i][1]);
+    if (cappedProduct(opt->nx * opt->ny, opt->nz) > LARGEST_SIZE)
+        exitWith(PRIMER_BAD_USAGE, "a %zu x %zu x %zu volume is too large. Use smaller sizes.",
+                 opt->nx, opt->ny, opt->nz);
 }
 
 static inline Options parseOptions(int argc, char **argv, const char *about, const char *defaults) {
@@ -110,7 +131,7 @@ static inline Options parseOptions(int argc, char **argv, const char *about, con
     Options opt = {};
     char defaultText[DEFAULT_LENGTH];
     for (const OptionKind *kind = optionKinds; kind < optionKinds + OPTION_KINDS; kind++)
-        if (kind->value[0] && findDefault(defaults, kind->name, defaultText))
+        if (hasDefault(kind) && findDefault(defaults, kind->name, defaultText))
             setOption(&opt, kind->name, defaultText, defaultText);
 
     for (int i = 1; i < argc; i++) {
@@ -133,7 +154,7 @@ static inline Options parseOptions(int argc, char **argv, const char *about, con
             opt.json = true;
         else if (!text && i + 1 == argc)
             exitWith(PRIMER_BAD_USAGE, "%s needs a value, as in %s %s.", kind->name, kind->name,
-                     defaultText);
+                     hasDefault(kind) ? defaultText : kind->value);
         else
             setOption(&opt, kind->name, text ? text : argv[++i], defaultText);
     }

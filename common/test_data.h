@@ -7,7 +7,7 @@
 #include "check_call.h"
 
 // Scrambles 64 bits (the SplitMix64 mixing function). Unlike rand(), it is the same everywhere.
-static inline uint64_t scramble(uint64_t x) {
+__host__ __device__ static inline uint64_t scramble(uint64_t x) {
     x += 0x9e3779b97f4a7c15ULL;
     x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9ULL;
     x = (x ^ (x >> 27)) * 0x94d049bb133111ebULL;
@@ -20,13 +20,16 @@ static inline uint64_t nextSequence(unsigned seed) {
     return scramble((uint64_t)seed << 32 | arraysFilled++);
 }
 
+// Element i of a sequence, from 0 up to 1.
+__host__ __device__ static inline float fractionAt(uint64_t sequence, size_t i) {
+    return (float)(uint32_t)(scramble(sequence + i) >> 41) / (1 << 23);
+}
+
 static inline void fillFloatsBetween(float *values, size_t n, unsigned seed, float low,
                                      float high) {
     uint64_t sequence = nextSequence(seed);
-    for (size_t i = 0; i < n; i++) {
-        float fraction = (float)(uint32_t)(scramble(sequence + i) >> 41) / (1 << 23);
-        values[i] = low + (high - low) * fraction;
-    }
+    for (size_t i = 0; i < n; i++)
+        values[i] = low + (high - low) * fractionAt(sequence, i);
 }
 
 // Values from 1 up to 2. None is near zero, so an element that was left out always shows.

@@ -1,5 +1,5 @@
 // Uses common/ as a lesson would, one case a run: common_cases CASE [ARGS]. test_*.py judge it.
-#include "../../common/common.h"
+#include "../../common/device_check.h"
 
 static int number(const char *text) {
     return (int)strtol(text, NULL, 10);
@@ -9,6 +9,8 @@ static int showOptions(int argc, char **argv, const char *defaults) {
     Options opt = parseOptions(argc, argv, "Shows its options.", defaults);
     printf("n=%zu nx=%zu ny=%zu block=%ux%ux%u seed=%u repeat=%d device=%d\n", opt.n, opt.nx,
            opt.ny, opt.block.x, opt.block.y, opt.block.z, opt.seed, opt.repeat, opt.device);
+    printf("nz=%zu radius=%d input=%s output=%s\n", opt.nz, opt.radius,
+           opt.input ? opt.input : "none", opt.output ? opt.output : "none");
     return 0;
 }
 
@@ -55,6 +57,9 @@ static int compare(char **argv) {
     } else if (strcmp(argv[1], "unsigned") == 0) {
         unsigned pair[] = {(unsigned)expected, (unsigned)got};
         checkUnsigneds("pair", &pair[0], &pair[1], 1);
+    } else if (strcmp(argv[1], "count") == 0) {
+        unsigned long long pair[] = {(unsigned long long)expected, (unsigned long long)got};
+        checkCounts("pair", &pair[0], &pair[1], 1);
     } else if (strcmp(argv[1], "value") == 0) {
         checkValue("pair", expected, got, 0.01, 0);
     } else if (strcmp(argv[1], "error") == 0) {
@@ -127,6 +132,44 @@ static int timeKernel(int argc, char **argv) {
     return reportVerified();
 }
 
+__global__ void compareAllButOne(Tally *tallies, size_t n) {
+    FOR_EACH_INDEX (i, n - 1)
+        tallyElement(tallies, i, 0, 0, 0);
+}
+
+// Input made on the device must equal the host's, until ARGS, FAULT, spoils it.
+static int onDevice(const char *fault) {
+    enum { N = 3000 };
+    static float floats[N];
+    static unsigned words[N];
+    float *d_floats;
+    unsigned *d_words;
+    CHECK(cudaMalloc(&d_floats, 2 * sizeof floats));
+    CHECK(cudaMalloc(&d_words, 2 * sizeof words));
+    uint64_t first = fillDeviceFloats(d_floats, N, 1), second = fillDeviceWords(d_words, N, 1, 255);
+    checkThat(floatAt(first, 7) != floatAt(first, (1ULL << 32) + 7), "2^32 changes the input");
+    for (size_t i = 0; i < N; i++) {
+        floats[i] = floatAt(first, i);
+        words[i] = wordAt(second, i) & 255;
+    }
+    if (strcmp(fault, "poison") == 0)
+        poisonHost(&floats[300], 2000 * sizeof(float));
+    floats[N - 1] += strcmp(fault, "float") == 0 ? 1e-4f : 1e-6f;
+    words[1234] += strcmp(fault, "word") == 0;
+    CHECK(cudaMemcpy(d_floats + N, floats, sizeof floats, cudaMemcpyHostToDevice));
+    CHECK(cudaMemcpy(d_words + N, words, sizeof words, cudaMemcpyHostToDevice));
+    checkDeviceFloats("floats", d_floats, d_floats + N, N, 1e-5, 0);
+    checkDeviceWords("words", d_words, d_words + N, N);
+    if (strcmp(fault, "short") == 0) {
+        Tally *d_tallies = startTallies(N);
+        compareAllButOne<<<sweepBlocks(N), SWEEP_THREADS>>>(d_tallies, N);
+        checkTallies("short", d_tallies, N);
+    }
+    CHECK(cudaFree(d_floats));
+    CHECK(cudaFree(d_words));
+    return reportVerified();
+}
+
 // Asks for permission only: it allocates nothing, managed or not.
 static int require(char **argv) {
     size_t amount = strtoull(argv[2], NULL, 10);
@@ -150,6 +193,10 @@ int main(int argc, char **argv) {
         return showOptions(argc, argv, "--n 16M|1000 --block 256 --seed 1 --repeat 21 --json");
     if (strcmp(name, "matrix") == 0)
         return showOptions(argc, argv, "--nx 5 --ny 7 --block 32x8");
+    if (strcmp(name, "volume") == 0)
+        return showOptions(argc, argv, "--nx 5 --ny 7 --nz 3 --radius 2 --input --output");
+    if (strcmp(name, "on_device") == 0)
+        return onDevice(argv[1]);
     if (strcmp(name, "sizes") == 0)
         return readSizes();
     if (strcmp(name, "spoil") == 0)

@@ -22,7 +22,7 @@ class Results(CaseTest):
         for pair in (
             *("float 1 1.0000005", "float 0 -0", "float inf inf", "float 1e-30 1e-30"),
             *("double 1 1.0000000000001", "double 0 1e-21", "int -7 -7", "unsigned 4e9 4e9"),
-            *("value 100 100.5", "error 2 2", "that 1 1"),
+            *("value 100 100.5", "error 2 2", "that 1 1", "count 5e9 5e9"),
         ):
             self.expect(0, "Verified: 1 check passed", "compare", *pair.split())
 
@@ -31,7 +31,7 @@ class Results(CaseTest):
             *("float 1 1.00001", "float 1e-30 0", "float 1 nan", "float nan 1", "float nan nan"),
             *("float inf 3e38", "float 3e38 inf", "float inf -inf", "double 1 1.00000000001"),
             *("double 1 nan", "int 16777216 16777217", "unsigned 0 1", "value 100 102"),
-            *("value 1 nan", "error 2 0", "that 1 2"),
+            *("value 1 nan", "error 2 0", "that 1 2", "count 4294967297 1"),
         ):
             self.expect(1, "wrong result", "compare", *pair.split())
 

@@ -31,6 +31,22 @@ class Timing(CaseTest):
         self.assertFalse(json.loads(done.stdout)["verified"])
 
 
+class ChecksOnTheDevice(CaseTest):
+    def test_input_is_the_same_on_both_sides(self):
+        self.expect(0, "Verified: 3 checks", "on_device", "none")
+
+    def test_faults_are_counted_and_the_first_is_shown(self):
+        text = "2000 of 3000 elements differ\n  the first: [300] expected 1."
+        self.expect(1, text, "on_device", "poison")
+        self.expect(
+            1, "floats: 1 of 3000 elements differ\n  the first: [2999]", "on_device", "float"
+        )
+        self.expect(1, "words: 1 of 3000 elements differ\n  the first: [1234]", "on_device", "word")
+
+    def test_a_check_that_leaves_out_an_element_fails(self):
+        self.expect(1, "compared 2999 elements of 3000", "on_device", "short")
+
+
 class Requirements(CaseTest):
     def test_device_number(self):
         self.expect(2, "there is no device 99", "timer", "--device", 99)

@@ -1,6 +1,8 @@
 import random
+import subprocess
 
-from cases import EMULATED, CaseTest
+from cases import EMULATED, PROGRAM, CaseTest
+from front_door import ROOT
 
 
 class Sizes(CaseTest):
@@ -44,6 +46,28 @@ class Options(CaseTest):
         self.expect(0, "n=0 nx=9 ny=7 block=16x4x1", "matrix", "--nx", 9, "--block", "16X4")
         self.expect(0, "block=64x1x1", "matrix", "--block", 64)
 
+    def test_volumes_and_files(self):
+        self.expect(0, "nz=3 radius=2 input=none output=none", "volume")
+        words = ["--nz=9", "--radius", 4, "--input", "my a.pgm", "--output=b"]
+        self.expect(0, "nz=9 radius=4 input=my a.pgm output=b", "volume", *words)
+        self.expect(0, "read the input from this file\n", "volume", "--help")
+
+    def test_every_lesson_program_has_the_usual_help(self):
+        for line in (PROGRAM.parents[1] / "programs.txt").read_text().splitlines():
+            if (
+                not line
+                or "parseOptions" not in (ROOT / f"{line.replace(' ', '/')}.cu").read_text()
+            ):
+                continue
+            with self.subTest(line):
+                name = line.split()[1]
+                done = subprocess.run(
+                    [PROGRAM.parent / name, "--help"], capture_output=True, text=True
+                )
+                if not (EMULATED and "needs a real GPU" in done.stderr):
+                    self.assertEqual(done.returncode, 0)
+                    self.assertRegex(done.stdout, f"(?s)^usage: {name} .*--device")
+
     def test_help_lists_only_what_applies(self):
         text = self.expect(0, "(default 32x8)", "matrix", "--help").stdout
         self.assertIn("--device", text)
@@ -68,6 +92,9 @@ class Options(CaseTest):
             "'32x' is not a block size": "matrix --block 32x",
             "'0' is not a block size": "vector --block 0",
             "matrix is too large": "matrix --nx 2^40 --ny 2^40",
+            "volume is too large": "volume --nx 2^20 --ny 2^20 --nz 2^40",
+            "--input needs a value, as in --input FILE": "volume --input",
+            "--radius 0 is too small": "volume --radius 0",
             "at most 1000": "vector --repeat 1001",
             "at most 4294967295": "vector --seed 2^32",
             "--device -1 is too small": "vector --device -1",
