@@ -1,10 +1,13 @@
-// Chapter 04's vector add and chapter 05's matrix add beside CUB, cuBLAS and PyTorch.
+// cuBLAS has only a matrix add, which is slow on thin shapes, so it gets the data as the squarest
+// matrix that the length allows. CUB's `DeviceTransform` needs CUDA 12.9.
+// Operations: vector add, matrix add
 #include <cub/version.cuh>
 #include <cublas_v2.h>
 #if CUB_VERSION >= 200800 // DeviceTransform came with CUDA 12.9.
 #include <cub/device/device_transform.cuh>
 #endif
 
+#include "../02_vector_add/huge/check_sum.h"
 #include "harness.h"
 
 #define main vectorLesson
@@ -37,13 +40,9 @@ static const Shape shapes[] = {
     {"matrix add", "11x24403223", 11, 24403223, 0.99, 0}, // 2^28-3 elements
 };
 
-struct Arrays {
-    float *d_a, *d_b, *d_c, *hostRef, *gpuRef;
-};
-
-static void runShape(const Shape &shape, const Arrays &arrays, cublasHandle_t cublas,
+static void runShape(const Shape &shape, const Sum &sum, cublasHandle_t cublas,
                      const Torch *torch) {
-    float *a = arrays.d_a, *b = arrays.d_b, *c = arrays.d_c;
+    float *a = sum.a, *b = sum.b, *c = sum.c;
     size_t n = shape.rows * shape.columns;
     Case add(shape.family, shape.size, 3.0 * sizeof(float) * n, n);
     add.target = shape.target;
@@ -62,7 +61,6 @@ static void runShape(const Shape &shape, const Arrays &arrays, cublasHandle_t cu
         CHECK(cub::DeviceTransform::Transform(cuda::std::make_tuple(a, b), c, n, Plus()));
     });
 #endif
-    // geam is slow on thin matrices, so it too may reshape the data, as near to square as it can.
     int count = (int)sqrt((double)n);
     while (n % count != 0)
         count--;
@@ -73,8 +71,8 @@ static void runShape(const Shape &shape, const Arrays &arrays, cublasHandle_t cu
                                  &one, b, length, c, length));
     });
     add.torchPeer(torch, "add", {a, b, c}, {shape.rows, shape.columns});
-    add.run([=] { poisonDevice(c, n * sizeof(float)); },
-            [=] { checkOnDevice(shape.family, arrays.hostRef, c, arrays.gpuRef, n); });
+    add.plainCopy();
+    add.run([=] { poisonDevice(c, n * sizeof(float)); }, [=] { checkSum(shape.family, &sum, n); });
 }
 
 void runCases(const Torch *torch) {
@@ -83,32 +81,13 @@ void runCases(const Torch *torch) {
     size_t most = 0; // Every shape uses the start of the same three arrays.
     for (const Shape &shape : shapes) {
         size_t n = shape.rows * shape.columns;
-        if (fitsInMemory(shape.size, 2 * n * sizeof(float), 3 * n * sizeof(float)))
+        if (fitsInMemory(shape.size, 0, 3 * n * sizeof(float)))
             most = std::max(most, n);
     }
-    size_t bytes = most * sizeof(float);
-
-    Arrays arrays;
-    arrays.hostRef = (float *)hostMalloc(bytes);
-    CHECK(cudaMallocHost(&arrays.gpuRef, bytes));
-    CHECK(cudaMalloc(&arrays.d_a, bytes));
-    CHECK(cudaMalloc(&arrays.d_b, bytes));
-    CHECK(cudaMalloc(&arrays.d_c, bytes));
-    float *h_a = arrays.hostRef, *h_b = arrays.gpuRef; // Neither input is needed after the sum.
-    fillFloats(h_a, most, 1);
-    fillFloats(h_b, most, 1);
-    CHECK(cudaMemcpy(arrays.d_a, h_a, bytes, cudaMemcpyHostToDevice));
-    CHECK(cudaMemcpy(arrays.d_b, h_b, bytes, cudaMemcpyHostToDevice));
-    addOnHost(h_a, h_b, arrays.hostRef, most);
-
+    Sum sum = startSum(most);
     for (const Shape &shape : shapes)
         if (shape.rows * shape.columns <= most)
-            runShape(shape, arrays, cublas, torch);
-
-    CHECK(cudaFree(arrays.d_a));
-    CHECK(cudaFree(arrays.d_b));
-    CHECK(cudaFree(arrays.d_c));
-    CHECK(cudaFreeHost(arrays.gpuRef));
-    free(arrays.hostRef);
+            runShape(shape, sum, cublas, torch);
+    freeSum(&sum);
     CHECK_STATUS(cublasDestroy(cublas));
 }

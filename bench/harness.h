@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "../common/common.h"
+#include "../common/device_check.h"
 
 // What host.py lends to a benchmark. Both functions return 0 on failure.
 struct Torch {
@@ -28,6 +28,30 @@ extern "C" __attribute__((visibility("default"))) void benchMain(const Torch *to
 #define CHECK_STATUS(call) checkThat((call) == 0, #call " succeeds")
 
 using Action = std::function<void()>;
+
+// Leaves out a size that this machine cannot hold, and says so.
+inline bool fitsInMemory(const char *size, size_t hostBytes, size_t deviceBytes) {
+    size_t flushBytes = 2 * (size_t)deviceAttribute(cudaDevAttrL2CacheSize);
+    bool fits = hostBytes <= hostBytesAvailable() && deviceBytes + flushBytes <= deviceBytesFree();
+    if (!fits)
+        printf("skipped: size %s does not fit in memory\n", size);
+    return fits;
+}
+
+enum { READ_THREADS = 512, READS_A_THREAD = 4 };
+
+// Reads as fast as memory allows. The store all but never happens, but keeps the loads alive.
+static __global__ void readPlainly(const uint4 *in, size_t n, unsigned *sink) {
+    size_t first = (size_t)blockIdx.x * READ_THREADS * READS_A_THREAD + threadIdx.x;
+    uint4 got[READS_A_THREAD];
+    for (size_t k = 0; k < READS_A_THREAD; k++)
+        got[k] = first + k * READ_THREADS < n ? in[first + k * READ_THREADS] : uint4{};
+    unsigned mixed = 0;
+    for (size_t k = 0; k < READS_A_THREAD; k++)
+        mixed ^= got[k].x ^ got[k].y ^ got[k].z ^ got[k].w;
+    if (mixed == 0x12345678)
+        atomicAdd(sink, 1);
+}
 
 // One operation at one size.
 class Case {
@@ -55,7 +79,33 @@ class Case {
         contenders.push_back({name, "scale", std::move(run)});
     }
 
-    // Adds PyTorch as a peer. torch_peers.py says what each operation takes.
+    // A plain copy or read that moves this case's bytes, in a buffer of its own. A tuned kernel
+    // within 3% of its time has met every target.
+    void plainCopy() {
+        size_t half = (size_t)bytes / 1024 * 512; // An odd length could slow the copy down.
+        if (char *buffer = plainBuffer(2 * half)) {
+            Action copy = [=] {
+                CHECK(cudaMemcpyAsync(buffer + half, buffer, half, cudaMemcpyDeviceToDevice));
+            };
+            contenders.push_back({"a plain copy", "plain", copy});
+        }
+    }
+    void plainRead() {
+        size_t n = (size_t)bytes / sizeof(uint4);
+        unsigned blocks = requireGrid(n / (READ_THREADS * READS_A_THREAD) + 1);
+        if (uint4 *buffer = (uint4 *)plainBuffer((n + 1) * sizeof(uint4))) {
+            Action read = [=] { readPlainly<<<blocks, READ_THREADS>>>(buffer, n, &buffer[n].x); };
+            contenders.push_back({"a plain read", "plain", read});
+        }
+    }
+
+    // Shows rates in billions of these a second, as in countItems(n, "keys"), and not in GB/s.
+    void countItems(double count, const char *plural) {
+        items = count;
+        itemName = plural;
+    }
+
+    // Adds PyTorch as a peer. `operation` names a function in torch_peers.py.
     void torchPeer(const Torch *torch, const char *operation, std::vector<void *> pointers,
                    std::vector<size_t> sizes) {
         if (!torch)
@@ -75,13 +125,15 @@ class Case {
             contender.run();
             CHECK(cudaGetLastError());
             CHECK(cudaDeviceSynchronize());
-            if (contender.role != "bound" && contender.role != "scale")
+            if (contender.role == "step" || contender.role == "tuned" || contender.role == "peer")
                 verify();
         }
-        for (size_t round = 0; round < ROUNDS; round++)
+        for (size_t round = 0; round < ROUNDS && !onEmulator(); round++)
             for (size_t i = 0; i < contenders.size(); i++)
                 timeOneRound(contenders[(i + round) % contenders.size()]);
         report();
+        for (void *buffer : buffers)
+            CHECK(cudaFree(buffer));
     }
 
   private:
@@ -90,9 +142,20 @@ class Case {
         Action run;
         Timer pooled = {}; // the samples of all rounds
     };
-    static constexpr int ROUNDS = 21, MOST_RUNS_A_ROUND = 45;
-    static constexpr double ROUND_MS = 10, ENOUGH_MS = 250;
+    static constexpr int ROUNDS = 11, MOST_RUNS_A_ROUND = 45;
+    static constexpr double ROUND_MS = 6, ENOUGH_MS = 60;
     static_assert(ROUNDS * MOST_RUNS_A_ROUND <= MAX_REPEAT, "the pooled samples must fit");
+
+    char *plainBuffer(size_t length) {
+        size_t words = length / sizeof(unsigned) + 1;
+        if (!fitsInMemory((size + ", moved plainly,").c_str(), 0, words * sizeof(unsigned)))
+            return nullptr;
+        unsigned *buffer;
+        CHECK(cudaMalloc(&buffer, words * sizeof(unsigned)));
+        fillDeviceWords(buffer, words, 1, ~0u);
+        buffers.push_back(buffer);
+        return (char *)buffer;
+    }
 
     static void timeOneRound(Contender &contender) {
         Timer &pooled = contender.pooled;
@@ -114,26 +177,19 @@ class Case {
             printf("{\"family\": \"%s\", \"size\": \"%s\", \"bytes\": %.0f, \"operations\": %.0f, "
                    "\"target\": %g, \"target_share\": %g, \"peak_gb_per_s\": %.1f, "
                    "\"name\": \"%s\", \"role\": \"%s\", \"median_ms\": %.6f, \"spread\": %.4f, "
-                   "\"runs\": %d}\n",
+                   "\"runs\": %d, \"items\": %.0f, \"item_name\": \"%s\"}\n",
                    family.c_str(), size.c_str(), bytes, operations, target, targetShare,
                    peakBandwidth(), contender.name.c_str(), contender.role.c_str(),
-                   contender.pooled.medianMs, contender.pooled.spread, contender.pooled.repeat);
+                   contender.pooled.medianMs, contender.pooled.spread, contender.pooled.repeat,
+                   items, itemName.c_str());
         fflush(stdout);
     }
 
-    std::string family, size;
-    double bytes, operations;
+    std::string family, size, itemName;
+    double bytes, operations, items = 0;
     std::vector<Contender> contenders;
+    std::vector<void *> buffers;
 };
-
-// Leaves out a size that this machine cannot hold, and says so.
-inline bool fitsInMemory(const char *size, size_t hostBytes, size_t deviceBytes) {
-    size_t flushBytes = 2 * (size_t)deviceAttribute(cudaDevAttrL2CacheSize);
-    bool fits = hostBytes <= hostBytesAvailable() && deviceBytes + flushBytes <= deviceBytesFree();
-    if (!fits)
-        printf("skipped: size %s does not fit in memory\n", size);
-    return fits;
-}
 
 // For results that must equal the reference bit for bit. `h_scratch` holds n floats.
 inline void checkOnDevice(const char *what, const float *h_expected, const float *d_got,

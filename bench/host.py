@@ -1,11 +1,13 @@
 """Loads benchmark libraries into one process, with PyTorch beside them where it is installed.
 
-`primer bench` runs this and reads the lines of JSON that it and the libraries print.
+`primer bench` writes a library's path to stdin, and reads the lines of JSON that this and the
+library print, up to the line "done". PyTorch takes seconds to load, and can do so during the build.
 """
 
 import argparse
 import ctypes
 import json
+import sys
 import traceback
 from collections.abc import Callable
 from typing import Any
@@ -47,21 +49,22 @@ def load_torch(device: int) -> Torch | None:
     prepared: list[Callable[[], object]] = []
 
     def prepare(operation: bytes, pointers: Any, sizes: Any) -> int:
-        make = torch_peers.OPERATIONS
-        return succeeds(lambda: prepared.append(make[operation.decode()](pointers, sizes)))
+        name = operation.decode()
+        return succeeds(lambda: prepared.append(getattr(torch_peers, name)(pointers, sizes)))
 
     return Torch(PREPARE(prepare), RUN(lambda: succeeds(prepared[-1])))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("libraries", nargs="+")
     parser.add_argument("--device", type=int, default=0)
     parser.add_argument("--no-torch", action="store_true")
     args = parser.parse_args()
     torch = None if args.no_torch else load_torch(args.device)
-    for library in args.libraries:
-        ctypes.CDLL(library).benchMain(ctypes.byref(torch) if torch else None, args.device)
+    for line in sys.stdin:
+        library = ctypes.CDLL(line.rstrip("\n"))
+        library.benchMain(ctypes.byref(torch) if torch else None, args.device)
+        print("done", flush=True)
 
 
 if __name__ == "__main__":

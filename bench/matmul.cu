@@ -1,4 +1,5 @@
 // Every step of chapter 14's matrix multiply beside cuBLAS and PyTorch, all in plain FP32.
+// Operations: matmul
 #include "harness.h"
 
 #define main naiveLesson

@@ -1,4 +1,8 @@
-// Chapter 11's vector add from host memory to host memory, beside the copies alone and PyTorch.
+// A vector add from host memory to host memory. The bound is the slower of the two directions'
+// pinned copies, each timed alone. Every row's rate counts all three vectors, so that the rows
+// compare; the last two are therefore not the bus's own rates. PyTorch copies and adds in one
+// chunk. The two directions slow each other, by an amount that depends on the host.
+// Operations: overlap
 #include "harness.h"
 
 #define main overlapLesson
@@ -22,8 +26,9 @@ static void runSize(const Size &size, cudaStream_t *streams, const Torch *torch)
 
     Case sum("overlap", size.name, 3.0 * bytes, n);
     sum.target = 0.85;
-    for (const Cut &cut : cuts)
-        sum.step(cut.label, [=] { addInChunks(h, d, n, cut, streams); });
+    if (n % 2 == 0) // The odd size is there for the best kernel's sake.
+        for (const Cut &cut : cuts)
+            sum.step(cut.label, [=] { addInChunks(h, d, n, cut, streams); });
     sum.tuned("one kernel on mapped memory", [=] { addMapped(h, n); });
     sum.torchPeer(torch, "host_add", {h.a, h.b, h.c, d.a, d.b, d.c}, {n});
     sum.bound("copies of a and b, alone", [=] {

@@ -1,4 +1,6 @@
-// Chapter 10's sums beside CUB, cuBLAS and PyTorch. Ours are timed with the zeroing of their total.
+// Our time includes zeroing the total, and we use no scratch memory. cuBLAS has no plain sum, so it
+// takes a dot product with ones.
+// Operations: sum
 #include <cub/device/device_reduce.cuh>
 #include <cublas_v2.h>
 
@@ -33,7 +35,7 @@ static void runSize(const Size &size, cublasHandle_t cublas, const Torch *torch)
     CHECK(cudaMemcpy(d_in, h_in, bytes, cudaMemcpyHostToDevice));
     free(h_in);
 
-    // cuBLAS has no plain sum. A dot product with a 1 that never advances reads the same bytes.
+    // A dot product with a 1 that never advances reads the same bytes as a sum.
     const float one = 1;
     float *d_one;
     CHECK(cudaMalloc(&d_one, sizeof one));
@@ -53,7 +55,8 @@ static void runSize(const Size &size, cublasHandle_t cublas, const Torch *torch)
              [&] { CHECK(cub::DeviceReduce::Sum(d_scratch, scratchBytes, d_in, d_sum, (int)n)); });
     sum.peer("cuBLAS dot",
              [=] { CHECK_STATUS(cublasSdot(cublas, (int)n, d_in, 1, d_one, 0, d_sum)); });
-    sum.torchPeer(torch, "sum", {d_in, d_sum}, {n});
+    sum.torchPeer(torch, "total", {d_in, d_sum}, {n});
+    sum.plainRead();
     sum.run([=] { poisonDevice(d_sum, sizeof(float)); },
             [=] { checkExactSum("sum", expected, d_sum); });
 

@@ -1,6 +1,6 @@
 """PyTorch's way to do each benchmarked operation, on the benchmark's own buffers.
 
-Each function takes the pointers and sizes that `Case::torchPeer` was given, and returns the
+`Case::torchPeer` names a function here. It gets the pointers and sizes, and returns the
 work to time. All write into existing output, so no allocation is timed.
 """
 
@@ -14,8 +14,9 @@ import torch
 Work = Callable[[], object]
 
 
-def on_device(pointer: int, *shape: int) -> Any:
-    interface = {"shape": shape, "typestr": "<f4", "data": (pointer, False), "version": 2}
+def on_device(pointer: int, *shape: int, dtype: str = "<f4") -> Any:
+    """`dtype` is spelt as in NumPy: "<i4" for int, "|u1" for bytes."""
+    interface = {"shape": shape, "typestr": dtype, "data": (pointer, False), "version": 2}
     return torch.as_tensor(SimpleNamespace(__cuda_array_interface__=interface), device="cuda")
 
 
@@ -62,12 +63,3 @@ def host_add(pointers: Any, sizes: Any) -> Work:
         h_c.copy_(torch.add(a, b, out=c), non_blocking=True)
 
     return work
-
-
-OPERATIONS = {
-    "add": add,
-    "sum": total,
-    "transpose": transpose,
-    "matmul": matmul,
-    "host_add": host_add,
-}

@@ -1,4 +1,5 @@
 // Chapter 09's transposes beside cuBLAS and PyTorch. CUB has no transpose.
+// Operations: transpose
 #include <cublas_v2.h>
 
 #include "harness.h"

@@ -1,18 +1,22 @@
+import dataclasses
 import json
+import os
+import subprocess
+from pathlib import Path
 from xml.etree import ElementTree
 
-from front_door import PrimerTest
+from front_door import ROOT, PrimerTest
 
-from primer.benchmarks import charts, results, tables
-from primer.commands.charts import fill_regions
+from primer.benchmarks import blocks, charts, results, tables
+from primer.benchmarks.measure import Measurer
 from primer.errors import PrimerError
 
 MACHINE = {"device": "Card", "driver": "1", "cuda": "2", "date": "2000-01-01"}
 
 
-def case_with(*timings):
+def case_with(*timings, **changes):
     shared = {"family": "add", "size": "big", "bytes": 1e9, "operations": 1e8, "target": 1.0}
-    shared |= {"target_share": 0.9, "peak_gb_per_s": 1000, "spread": 0.01, "runs": 9}
+    shared |= {"target_share": 0.9, "peak_gb_per_s": 1000, "spread": 0.01, "runs": 9} | changes
     rows = [shared | {"name": name, "role": role, "median_ms": ms} for name, role, ms in timings]
     (case,) = results.cases_from_rows(rows)
     return case
@@ -38,33 +42,98 @@ class Verdicts(PrimerTest):
         self.assertEqual(tables.ratio_text(case), "0.999×")
         self.assertEqual(tables.verdict(case), "1.00× MISSED; 90% of peak MISSED (50.0%)")
 
+    def test_within_three_percent_of_a_plain_copy_every_target_is_met(self):
+        near = case_with(("b", "tuned", 2.059), ("c", "peer", 1), ("a plain copy", "plain", 2))
+        self.assertEqual(tables.verdict(near).count("met, by being within 3% of a plain copy"), 2)
+        far = case_with(("b", "tuned", 2.061), ("c", "peer", 1), ("a plain copy", "plain", 2))
+        self.assertEqual(tables.verdict(far).count("MISSED"), 2)
+        self.assertEqual(
+            tables.shortfall([near, far]),
+            "The target is met in 1 of the 2 recorded cases that have one. "
+            "Missed: add at big (0.485×).",
+        )
+
+    def test_without_a_peer_nothing_is_claimed(self):
+        case = case_with(("b", "tuned", 1), target_share=0)
+        self.assertRegex(tables.targets([case]), r"nothing +\| none +\| 1.00× not judged")
+        self.assertRegex(tables.shortfall([case]), "met in 0 of the 1 .* Not judged")
+        self.assertIn("no peer", tables.headline({"add": [case]}))
+
+    def test_items_set_the_unit(self):
+        case = case_with(("b", "tuned", 2), items=8e7, item_name="keys")
+        self.assertEqual((case.rate(case.ours), case.unit), (40, "G keys/s"))
+
+    def test_the_headline_has_the_worst_ratio_beside_the_best(self):
+        cases = [
+            case_with(("b", "tuned", ms), ("c", "peer", 2), size=size, target=0)
+            for size, ms in (("middle", 2), ("worst", 8), ("best", 1))
+        ]
+        text = tables.headline({"add": cases, "sort": []})
+        self.assertRegex(text, r"1000 GB/s +\| 0.250× c, at worst \| 2.000× c, at best")
+        self.assertRegex(text, r"sort +\| not recorded")
+
 
 class Record(PrimerTest):
     recorded = results.Results(MACHINE, [case_with(("a<b", "tuned", 1), ("c", "peer", 2))])
+    recorded.outputs["hello --n 1"] = "Hello\n"
 
     def test_round_trip_and_refusals(self):
         path = self.scratch / "run.json"
         results.save(self.recorded, path)
         self.assertEqual(results.load(path), self.recorded)
-        for text, message in ((json.dumps({"version": 2}), "version 2"), ("[1", "is not a file")):
+        for text, message in ((json.dumps({"version": 3}), "version 3"), ("[1", "is not a file")):
             path.write_text(text)
             self.assertRaisesRegex(PrimerError, message, results.load, path)
 
-    def test_regions_are_replaced_and_the_rest_is_kept(self):
-        page = fill_regions("top\n<!-- bench: add -->\nold\n<!-- /bench -->\nend", self.recorded)
-        self.assertRegex(page, r"(?s)^top\n.*\| a<b +\| 1000 \(1\.0%\) \|.*\nend$")
-        self.assertNotIn("old", page)
-        self.assertEqual(fill_regions(page, self.recorded), page)
-        with self.assertRaisesRegex(PrimerError, "nothing for 'sum'"):
-            fill_regions("<!-- bench: sum -->\n<!-- /bench -->", self.recorded)
+    def test_version_1_opens_whole(self):
+        path = Path(__file__).with_name("benchmarks_v1.json")
+        stored, loaded = json.loads(path.read_text()), results.load(path)
+        self.assertEqual(loaded.machine, stored["machine"])
+        for old, case in zip(stored["cases"], loaded.cases, strict=True):
+            new = json.loads(json.dumps(dataclasses.asdict(case)).replace('"plain"', '"scale"'))
+            self.assertEqual(new, old | {"items": 0, "item_name": ""})
+        self.assertEqual(loaded.families()["transpose"][0].having("plain")[0].name, "a plain copy")
 
-    def test_another_card_fills_the_region_of_its_file(self):
-        path = self.scratch / "benchmarks_old.json"
+    def filled(self, name):
+        self.write("bench/a.cu", '// About.\n// Operations: add, sum\n#include "../04_x/a.cu"\n')
+        page = self.write("04_x/page.md", f"top\n<!-- bench: {name} -->\nold\n<!-- /bench -->\nend")
+        filler = blocks.Filler(self.scratch, self.recorded)
+        text = filler.fill(page)
+        self.assertRegex(text, r"(?s)^top\n(?!.*old).*\nend$")
+        page.write_text(text, "utf-8")
+        self.assertEqual(filler.fill(page), text)
+        return text
+
+    def test_each_kind_of_block(self):
         slower = case_with(("a", "tuned", 4), ("c", "peer", 2))
-        results.save(results.Results(MACHINE | {"device": "Old card"}, [slower]), path)
-        page = "<!-- bench: targets -->\n<!-- /bench -->\n"
-        page = fill_regions(page + page.replace("targets", path.name), self.recorded, [path])
-        self.assertRegex(page, r"(?s)\nCard, .*2\.000×.*\nOld card, .*0\.500× +\| 1\.00× MISSED")
+        other = results.Results(MACHINE | {"device": "Slow card"}, [slower])
+        results.save(other, self.write("docs/other.json", ""))
+        for name, pattern in {
+            "add": r"\| a<b +\| 1000 \(1\.0%\) \|.*Measured on Card",
+            "add at big": r"big on Card.*a<b +\| 1.0000 \| 1000 \| 100% .*\| c ",
+            "add at big: c": r"- \|\n\| c +\| 2.0000 \| 500 +\| 50% +\|\n\n",
+            "targets add": r"Card, .*2\.000×",
+            "chart add": r"\(\.\./docs/charts/add\.svg\)",
+            "output hello --n 1": r"```text\nHello\n```",
+            "operations": r"## Add, sum.*chapter 04.*About\..*add\.svg.*a<b.*Not recorded",
+            "other.json": r"Slow card, .*0\.500× +\| 1\.00× MISSED",
+        }.items():
+            self.assertRegex(self.filled(name), f"(?s){pattern}")
+            wanted = ["hello --n 1"] if name.startswith("output") else []
+            self.write("README.md", "")
+            self.assertEqual(blocks.lesson_commands(self.scratch), wanted)
+
+    def test_what_is_not_recorded_says_so(self):
+        for name in (
+            "sum",
+            "chart sum",
+            "targets sum",
+            "add at 5",
+            "add at big: z",
+            "output hello",
+        ):
+            self.assertIn(f"-->\n\n{blocks.NOT_RECORDED}\n\n<!--", self.filled(name))
+        self.assertRaisesRegex(PrimerError, "shows 'summ'", self.filled, "summ")
 
     def test_bars_are_to_scale(self):
         svg = ElementTree.fromstring(charts.ladder(self.recorded.cases[0], "Card"))
@@ -73,3 +142,62 @@ class Record(PrimerTest):
 
     def test_the_docs_match_the_recorded_run(self):
         self.primer(0, "charts", "--check")
+
+
+TOY = """#include "harness.h"
+__global__ void one(unsigned *out, unsigned value) { *out = value; }
+void runCases(const Torch *) {}
+int main(int argc, char **argv) {
+    unsigned *d, peerValue = atoi(argv[1]);
+    CHECK(cudaMalloc(&d, 8));
+    one<<<1, 1>>>(d + 1, 1);
+    Case toy("toy", "1", 70001, 0);
+    toy.countItems(5, "keys");
+    toy.tuned("ours", [=] { one<<<1, 1>>>(d, 1); });
+    toy.peer("theirs", [=] { if (peerValue) one<<<1, 1>>>(d, peerValue); });
+    toy.plainCopy();
+    toy.plainRead();
+    toy.run([=] { poisonDevice(d, 4); }, [=] { checkDeviceWords("toy", d + 1, d, 1); });
+    CHECK(cudaFree(d));
+}
+"""
+LIBRARY = """#include <stdio.h>
+#include <stdlib.h>
+void benchMain(void *torch, int device) {
+    printf("Device %%d: Card\\n%%s\\n", device, %s);
+    fflush(stdout);
+    if (%d) exit(1);
+}
+"""
+
+
+class Measuring(PrimerTest):
+    def test_the_harness_verifies_every_contender_and_reports_each(self):
+        program = self.scratch / "toy"
+        command = [os.environ["PRIMER_CUEMU"], f"-I{ROOT / 'bench'}", self.write("toy.cu", TOY)]
+        subprocess.run([*command, "-o", program], check=True)
+        lines = subprocess.check_output([program, "1"], text=True).splitlines()
+        (case,) = results.cases_from_rows([json.loads(line) for line in lines])
+        self.assertEqual([t.role for t in case.timings], ["tuned", "peer", "plain", "plain"])
+        self.assertEqual((case.items, case.unit), (5, "G keys/s"))
+        for wrong_or_idle in ("2", "0"):
+            done = subprocess.run([program, wrong_or_idle], capture_output=True, text=True)
+            self.assertEqual((done.returncode, done.stdout), (1, ""))
+
+    def test_a_failure_costs_only_its_own_rows(self):
+        measurer = Measurer(0, with_torch=False)
+        self.addCleanup(measurer.close)
+        for name in ("first", "fails", "last"):
+            case = dataclasses.asdict(case_with(("a", "tuned", 1), family=name))
+            row = json.dumps(case | case.pop("timings")[0])
+            source = self.write(f"{name}.c", LIBRARY % (json.dumps(row), name == "fails"))
+            library = source.with_suffix(".so")
+            subprocess.run(["cc", "-shared", "-fPIC", source, "-o", library], check=True)
+            measurer.library(name, library)
+        self.write("lesson", '#!/bin/sh\necho "$2"\nexit "$1"\n', 0o755)
+        for code in (1, 77, 0):
+            measurer.lesson(f"lesson {code}", self.scratch)
+        self.assertEqual(measurer.failed, ["fails", "lesson 1"])
+        self.assertEqual(list(measurer.measured.families()), ["first", "fails", "last"])
+        self.assertEqual(measurer.measured.outputs, {"lesson 0": "--device=0\n"})
+        self.assertEqual(measurer.measured.machine, {"device": "Card"})

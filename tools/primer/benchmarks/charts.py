@@ -10,15 +10,17 @@ WIDTH = 760
 STYLE = """
 text{font:13px system-ui,sans-serif;fill:#1f2328} .title{font-size:15px;font-weight:600}
 .bg{fill:#fff} .line{stroke:#57606a;fill:none} .grid{stroke:#e4e7eb}
-.step{fill:#8cc4f5} .tuned{fill:#2da44e} .peer{fill:#f5b366} .bound,.scale{fill:#afb8c1}
+.step{fill:#8cc4f5} .tuned{fill:#2da44e} .peer{fill:#f5b366} .bound,.plain,.scale{fill:#afb8c1}
 @media (prefers-color-scheme:dark){text{fill:#e6edf3} .bg{fill:#161b22} .line{stroke:#9198a1}
-.grid{stroke:#30363d} .step{fill:#3474ad} .peer{fill:#b06d1f} .bound,.scale{fill:#57606a}}
+.grid{stroke:#30363d} .step{fill:#3474ad} .peer{fill:#b06d1f}
+.bound,.plain,.scale{fill:#57606a}}
 """
 ROLES = {
     "step": "lesson step",
     "tuned": "lesson's best",
     "peer": "library",
     "bound": "limit",
+    "plain": "memory alone",
     "scale": "for scale",
 }
 
@@ -38,7 +40,7 @@ def line(points: list[tuple[float, float]], kind: str) -> str:
 def picture(title: str, height: int, roles: list[str], shapes: list[str]) -> str:
     legend = []
     for i, role in enumerate(role for role in ROLES if role in roles):
-        x = 20 + 130 * i
+        x = 20 + 122 * i
         legend += [box(x, height - 27, 14, 14, role), text(x + 20, height - 15, ROLES[role])]
     return "\n".join(
         [
@@ -99,7 +101,7 @@ def roofline(results: Results) -> str:
 
     label_y = -math.inf
     for timing in sorted(multiply.timings, key=lambda timing: timing.median_ms):
-        if timing.role == "peer":
+        if timing.role not in ("step", "tuned"):
             continue
         x, y = place(multiply.operations / multiply.bytes, max(multiply.rate(timing), 0.1))
         label_y = max(y + 18, label_y + 16) if timing.role == "tuned" else max(y + 4, label_y + 16)

@@ -9,13 +9,14 @@ from typing import Any
 
 from primer.errors import UsageError
 
-VERSION = 1
+VERSION = 2  # It added `items`, `item_name`, `outputs` and the role "plain".
+PLAIN_MARGIN = 1.03  # A kernel this close to a plain copy or read has met every target.
 
 
 @dataclass(frozen=True)
 class Timing:
     name: str
-    role: str  # step, tuned, peer, bound or scale: see bench/harness.h
+    role: str  # step, tuned, peer, bound, plain or scale: see bench/harness.h
     median_ms: float
     spread: float
     runs: int
@@ -31,6 +32,8 @@ class Case:
     target_share: float  # 0 for none
     peak_gb_per_s: float
     timings: list[Timing]
+    items: float = 0
+    item_name: str = ""  # such as "keys", where the rate counts those
 
     def having(self, role: str) -> list[Timing]:
         return [timing for timing in self.timings if timing.role == role]
@@ -40,15 +43,33 @@ class Case:
         return min(self.having("tuned"), key=lambda timing: timing.median_ms)
 
     @property
-    def rival(self) -> Timing:
-        """The tightest bound where there is one, else the fastest library."""
+    def rival(self) -> Timing | None:
+        """The tightest bound where there is one, else the fastest library, if any took part."""
         if bounds := self.having("bound"):
             return max(bounds, key=lambda timing: timing.median_ms)
-        return min(self.having("peer"), key=lambda timing: timing.median_ms)
+        return min(self.having("peer"), key=lambda timing: timing.median_ms, default=None)
 
     @property
-    def ratio(self) -> float:
-        return self.rival.median_ms / self.ours.median_ms
+    def ratio(self) -> float | None:
+        return self.rival.median_ms / self.ours.median_ms if self.rival else None
+
+    @property
+    def level_with(self) -> Timing | None:
+        """The fastest plain copy or read of the same bytes, if ours is within the margin of it."""
+        plain = min(self.having("plain"), key=lambda timing: timing.median_ms, default=None)
+        return plain if plain and self.ours.median_ms <= PLAIN_MARGIN * plain.median_ms else None
+
+    @property
+    def short_of_ratio(self) -> bool:
+        return self.ratio is not None and self.ratio < self.target
+
+    @property
+    def short_of_share(self) -> bool:
+        return bool(self.target_share) and self.share_of_peak < self.target_share
+
+    @property
+    def missed(self) -> bool:
+        return (self.short_of_ratio or self.short_of_share) and not self.level_with
 
     @property
     def share_of_peak(self) -> float:
@@ -56,18 +77,21 @@ class Case:
 
     @property
     def unit(self) -> str:
+        if self.item_name:
+            return f"G {self.item_name}/s"
         return "TFLOP/s" if self.operations > 10 * self.bytes else "GB/s"
 
     def rate(self, timing: Timing) -> float:
         if self.unit == "TFLOP/s":
             return self.operations / timing.median_ms / 1e9
-        return self.bytes / timing.median_ms / 1e6
+        return (self.items if self.item_name else self.bytes) / timing.median_ms / 1e6
 
 
 @dataclass(frozen=True)
 class Results:
     machine: dict[str, str]  # device, driver, cuda, pytorch, date
     cases: list[Case]
+    outputs: dict[str, str] = dataclasses.field(default_factory=dict)  # of lessons, by command
 
     def families(self) -> dict[str, list[Case]]:
         families: dict[str, list[Case]] = {}
@@ -95,18 +119,24 @@ def save(results: Results, path: Path) -> None:
     path.write_text(json.dumps(document, indent=1) + "\n", encoding="utf-8")
 
 
+def _timing(stored: dict[str, Any]) -> Timing:
+    if (stored["name"], stored["role"]) == ("a plain copy", "scale"):  # as version 1 has it
+        return Timing(**{**stored, "role": "plain"})
+    return Timing(**stored)
+
+
 def load(path: Path) -> Results:
     try:
         document = json.loads(path.read_text(encoding="utf-8-sig"))
-        if document["version"] != VERSION:
+        if document["version"] not in (1, VERSION):
             raise UsageError(
                 f"{path} has format version {document['version']}, and this primer reads "
-                f"version {VERSION}. Update primer."
+                f"up to version {VERSION}. Update primer."
             )
         cases = [
-            Case(**{**case, "timings": [Timing(**timing) for timing in case["timings"]]})
+            Case(**{**case, "timings": [_timing(timing) for timing in case["timings"]]})
             for case in document["cases"]
         ]
-        return Results(document["machine"], cases)
+        return Results(document["machine"], cases, document.get("outputs", {}))
     except (ValueError, KeyError, TypeError) as error:
         raise UsageError(f"{path} is not a file from `primer bench --out`: {error!r}") from error

@@ -16,21 +16,28 @@ def markdown(rows: list[list[str]]) -> str:
 
 def rate_text(case: Case, timing: Timing) -> str:
     rate = case.rate(timing)
-    return f"{rate:.0f}" if rate >= 100 else f"{rate:.1f}"
+    return f"{rate:.{0 if rate >= 100 else 1 if rate >= 1 else 2}f}"
 
 
 def ratio_text(case: Case) -> str:
     """Rounded down, so that a ratio just short of its target never prints as the target."""
-    return f"{math.floor(case.ratio * 1000 + 1e-9) / 1000:.3f}×"
+    return f"{math.floor(case.ratio * 1000 + 1e-9) / 1000:.3f}×" if case.ratio else "none"
 
 
 def verdict(case: Case) -> str:
+    def outcome(short: bool) -> str:
+        if short and case.level_with:
+            return f"met, by being within 3% of {case.level_with.name}"
+        return "MISSED" if short else "met"
+
     parts = []
     if case.target:
-        parts.append(f"{case.target:.2f}× {'met' if case.ratio >= case.target else 'MISSED'}")
+        judged = case.rival or case.level_with
+        word = outcome(case.short_of_ratio or not case.rival) if judged else "not judged"
+        parts.append(f"{case.target:.2f}× {word}")
     if case.target_share:
-        met = "met" if case.share_of_peak >= case.target_share else "MISSED"
-        parts.append(f"{case.target_share:.0%} of peak {met} ({case.share_of_peak:.1%})")
+        word = outcome(case.short_of_share)
+        parts.append(f"{case.target_share:.0%} of peak {word} ({case.share_of_peak:.1%})")
     return "; ".join(parts) or "none"
 
 
@@ -47,7 +54,7 @@ def targets(cases: list[Case]) -> str:
     rows = [["Operation", "Size", "Ours", "Compared with", "Ratio", "Target"]]
     for case in cases:
         ours = f"{rate_text(case, case.ours)} {case.unit}"
-        rival = f"{case.rival.name}, {rate_text(case, case.rival)}"
+        rival = f"{case.rival.name}, {rate_text(case, case.rival)}" if case.rival else "nothing"
         rows.append([case.family, case.size, ours, rival, ratio_text(case), verdict(case)])
     return markdown(rows)
 
@@ -69,15 +76,44 @@ def ladder(cases: list[Case]) -> str:
     return markdown(rows)
 
 
+def one_size(case: Case, timings: list[Timing], device: str) -> str:
+    """Time and rate of each of these contenders. The peak is left out where it is no limit."""
+    with_peak = case.unit == "GB/s" and case.peak_gb_per_s > 0 and not case.having("bound")
+    rows = [[f"{case.size} on {device}", "ms", case.unit, "Of peak"]]
+    for timing in timings:
+        share = f"{case.rate(timing) / case.peak_gb_per_s:.0%}" if with_peak else ""
+        rows.append([timing.name, f"{timing.median_ms:.4f}", rate_text(case, timing), share])
+    return markdown(rows if with_peak else [row[:-1] for row in rows])
+
+
 def showcase(cases: list[Case]) -> Case:
-    """The size that stands for a family: the largest of those that have a target."""
-    return max(cases, key=lambda case: (bool(case.target), case.bytes))
+    """The size that stands for a family: the largest of those with the most of the ladder."""
+    return max(cases, key=lambda case: (len(case.having("step")), bool(case.target), case.bytes))
 
 
-def headline(results: Results) -> str:
-    rows = [["Operation", "Size", "Ours", "Compared with", "Ratio"]]
-    for cases in results.families().values():
-        case = showcase(cases)
-        ours = f"{rate_text(case, case.ours)} {case.unit}"
-        rows.append([case.family, case.size, ours, case.rival.name, ratio_text(case)])
-    return f"{markdown(rows)}\n\n{machine_line(results)}"
+def headline(families: dict[str, list[Case]]) -> str:
+    """Each operation's worst ratio beside its best, over every size, with a target or without."""
+
+    def cell(case: Case) -> str:
+        return f"{ratio_text(case)} {case.rival.name}, at {case.size}" if case.rival else "no peer"
+
+    rows = [["Operation", "Ours, up to", "Worst ratio", "Best ratio"]]
+    for family, cases in families.items():
+        if not cases:
+            rows.append([family, "not recorded", "", ""])
+            continue
+        top = max(cases, key=lambda case: case.rate(case.ours))
+        ranked = sorted([c for c in cases if c.rival] or cases, key=lambda case: case.ratio or 0)
+        ours = f"{rate_text(top, top.ours)} {top.unit}"
+        rows.append([family, ours, cell(ranked[0]), cell(ranked[-1])])
+    return markdown(rows)
+
+
+def shortfall(cases: list[Case]) -> str:
+    missed = [f"{case.family} at {case.size} ({ratio_text(case)})" for case in cases if case.missed]
+    aimed = [case for case in cases if case.target or case.target_share]
+    open_ = sum(bool(case.target) and not (case.rival or case.level_with) for case in aimed)
+    met = len(aimed) - len(missed) - open_
+    text = f"The target is met in {met} of the {len(aimed)} recorded cases that have one."
+    text += f" Missed: {'; '.join(missed)}." if missed else ""
+    return text + (f" Not judged, for want of a peer: {open_}." if open_ else "")

@@ -1,21 +1,21 @@
 """primer bench: the lessons' best kernels beside CUB, cuBLAS and PyTorch."""
 
 import argparse
+import contextlib
 import datetime
-import json
 import shutil
 import subprocess
-import sys
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from primer import backend, cmake, course, paths, toolchain
-from primer.benchmarks import results, tables
+from primer.benchmarks import blocks, results, sources, tables
+from primer.benchmarks.measure import Measurer
 from primer.cli import Subparsers
 from primer.console import did_you_mean, say
 from primer.errors import PrimerError, Unavailable, UsageError
 
-ORDER = ("add", "sum", "transpose", "overlap", "matmul")  # Any others follow these.
+LESSONS = "lessons"  # stands for the programs whose output the lesson pages show
 
 
 def register(commands: Subparsers) -> None:
@@ -25,7 +25,9 @@ def register(commands: Subparsers) -> None:
         description="Verifies and times every contender in one process. PyTorch takes part if "
         "this Python can import it. A missed target is reported, but is no failure.",
     )
-    parser.add_argument("names", nargs="*", help="benchmarks in bench/, such as add (default: all)")
+    parser.add_argument(
+        "names", nargs="*", help=f"files in bench/, such as add, or {LESSONS} (default: all)"
+    )
     parser.add_argument("--out", type=Path, metavar="FILE", help="also save the results as JSON")
     parser.add_argument("--device", type=int, default=0, help="which GPU to use")
     parser.add_argument("--no-torch", action="store_true", help="leave PyTorch out")
@@ -41,32 +43,30 @@ def driver_version() -> str:
     return done.stdout.split()[0] if done.returncode == 0 and done.stdout.strip() else "unknown"
 
 
-def measure(command: list[str]) -> results.Results:
-    machine = {"date": datetime.date.today().isoformat(), "driver": driver_version()}
-    rows: list[dict[str, Any]] = []
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as host:
-        for line in host.stdout or ():
-            if line.startswith('{"family"'):
-                rows.append(json.loads(line))
-                if rows[-1]["role"] == "tuned":
-                    say(f"  verified and timed {rows[-1]['family']}, {rows[-1]['size']}")
-            elif line.startswith("{"):
-                machine.update(json.loads(line))
-            elif line.startswith("Device "):
-                machine["device"] = line.partition(": ")[2].strip()
-            else:
-                say(line.rstrip())
-    if host.returncode != 0:
-        error = UsageError if host.returncode == UsageError.exit_code else PrimerError
-        raise error("the benchmark stopped; see above.")
-    if not rows:
-        raise Unavailable("no benchmark fits on this machine.")
-    return results.Results(machine, results.cases_from_rows(rows))
+def steps(names: list[str], folder: Path, measurer: Measurer) -> Iterator[None]:
+    """Measures one thing between each two yields."""
+    for name in names:
+        if name != LESSONS:
+            measurer.library(name, folder / "bench" / f"libbench_{name}.so")
+            yield
+            continue
+        for command in blocks.lesson_commands(paths.ROOT):
+            measurer.lesson(command, folder / "bin")
+            yield
+
+
+def show(measured: results.Results) -> None:
+    print(tables.machine_line(measured))
+    for command, output in measured.outputs.items():
+        print(f"\n$ {command}\n{output.rstrip()}")
+    for family, cases in measured.families().items():
+        print(f"\n{family}\n\n{tables.ladder(cases)}")
+    if measured.cases:
+        print(f"\n{tables.targets(measured.cases)}\n\n{tables.shortfall(measured.cases)}")
 
 
 def bench(args: argparse.Namespace) -> int:
-    found = {source.stem for source in (paths.ROOT / "bench").glob("*.cu")}
-    known = [name for name in ORDER if name in found] + sorted(found - set(ORDER))
+    known = [*(benchmark.name for benchmark in sources.benchmarks(paths.ROOT)), LESSONS]
     for name in args.names:
         if name not in known:
             hint = did_you_mean(name, known) or f" There are: {', '.join(known)}."
@@ -81,18 +81,27 @@ def bench(args: argparse.Namespace) -> int:
         raise Unavailable("bench needs a GPU: the emulator's times say nothing about one.")
 
     names = args.names or known
-    folder = course.configure(chosen)
-    say("Building the benchmarks")
-    cmake.build(folder, ["benchmarks"] if names == known else [f"bench_{name}" for name in names])
-    command = [sys.executable, str(paths.ROOT / "bench" / "host.py"), f"--device={args.device}"]
-    command += ["--no-torch"] if args.no_torch else []
-    measured = measure([*command, *(str(folder / "bench" / f"libbench_{n}.so") for n in names)])
-    measured.machine["cuda"] = toolchain.nvcc_version(chosen.nvcc)
-    if args.out:
-        results.save(measured, args.out)
+    # Until the end, results go to a second file, so that a run cut short spoils no earlier record.
+    partial = args.out and args.out.with_name(f"{args.out.name}.partial")
+    with contextlib.closing(Measurer(args.device, not args.no_torch)) as measurer:
+        folder = course.configure(chosen)
+        say("Building the benchmarks")
+        cmake.build(folder, ["benchmarks"] if names == known else [f"bench_{n}" for n in names])
+        measured = measurer.measured
+        measured.machine.update(date=datetime.date.today().isoformat(), driver=driver_version())
+        measured.machine["cuda"] = toolchain.nvcc_version(chosen.nvcc)
+        for _ in steps(names, folder, measurer):
+            if partial and (measured.cases or measured.outputs):
+                results.save(measured, partial)
 
-    print(tables.machine_line(measured))
-    for family, cases in measured.families().items():
-        print(f"\n{family}\n\n{tables.ladder(cases)}")
-    print(f"\n{tables.targets(measured.cases)}")
+    anything = measured.cases or measured.outputs
+    if anything:
+        show(measured)
+    if measurer.failed:
+        kept = f" The other results are in {partial}." if partial and anything else ""
+        raise PrimerError(f"{', '.join(measurer.failed)} failed; see above.{kept}")
+    if not anything:
+        raise Unavailable("no benchmark fits on this machine.")
+    if partial:
+        partial.replace(args.out)
     return 0
