@@ -81,7 +81,7 @@ class Downloads(Intake):
         unflagged = zipped({"Zo??/vector_add.cu": RIGHT}).replace(b"Zo??", "Zoë".encode())
         self.assertEqual(self.points(self.archive(unflagged)), {"Zoë": 10})
         legacy = {os.fsdecode(b"Zo\xeb/vector_add.cu"): RIGHT, "Zoë/vector_add.cu": RIGHT}
-        self.assertEqual(self.points(self.folder(legacy)), {"Zoë": 10, "Zoë (again)": 10})
+        self.assertEqual(self.points(self.folder(legacy)), {"Zoë": 10, "Zo\\xeb": 10})
 
     def test_what_is_no_download(self):
         for download, message in [

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from primer import backend
+from primer import backend, interruptions
 from primer.cli import Subparsers
 from primer.errors import UsageError
 from primer.exercises import catalog, practice, workspace
@@ -21,6 +21,7 @@ def register(commands: Subparsers) -> None:
 
 
 def check(args: argparse.Namespace) -> int:
+    interruptions.treat_as_ctrl_c()
     exercise = catalog.find(args.name, args.exercises)
     file = args.file or workspace.working_copy(exercise)
     if file.is_dir():

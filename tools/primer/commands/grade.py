@@ -1,10 +1,9 @@
 """`primer grade`: grades a whole class."""
 
 import argparse
-import signal
 from pathlib import Path
 
-from primer import backend, cmake
+from primer import backend, cmake, interruptions
 from primer.cli import Subparsers
 from primer.console import say
 from primer.errors import UsageError
@@ -98,9 +97,7 @@ def _grade(args: argparse.Namespace) -> int:
         sandboxed=not args.no_sandbox,
         visible=[folder.absolute() for folder in args.visible],
     )
-    for ending in (signal.SIGTERM, signal.SIGHUP):  # Clear up as after Ctrl-C.
-        if signal.getsignal(ending) != signal.SIG_IGN:
-            signal.signal(ending, signal.default_int_handler)
+    interruptions.treat_as_ctrl_c()
     try:
         grades = session.grade(request)
     except KeyboardInterrupt:

@@ -7,7 +7,7 @@ import os
 import textwrap
 from pathlib import Path
 
-from primer import backend
+from primer import backend, interruptions
 from primer.cli import Subparsers
 from primer.exercises import catalog, practice, proof
 from primer.exercises.model import Exercise
@@ -26,6 +26,7 @@ def register(commands: Subparsers) -> None:
 
 
 def prove(args: argparse.Namespace) -> int:
+    interruptions.treat_as_ctrl_c()
     exercises: list[Exercise] = []
     for target in args.targets:
         if os.path.isdir(target):

@@ -18,9 +18,8 @@ def reset(args: argparse.Namespace) -> int:
     exercise = catalog.find(args.name, args.exercises)
     file = workspace.working_copy(exercise)
     with progress.changing() as record:
-        if file.exists():
-            print(f"Your version is kept as {workspace.shown(workspace.set_aside(file))}.")
-        workspace.start(exercise)
+        if backup := workspace.restart(exercise):
+            print(f"Your version is kept as {workspace.shown(backup)}.")
         record.solved.discard(exercise.name)
         record.hints.pop(exercise.name, None)
     print(f"{workspace.shown(file)} is the starter again.")

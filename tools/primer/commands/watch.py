@@ -9,7 +9,7 @@ import sys
 import time
 from pathlib import Path
 
-from primer import backend
+from primer import backend, interruptions
 from primer.cli import Subparsers
 from primer.exercises import catalog, practice, workspace
 from primer.exercises.model import Exercise
@@ -26,6 +26,7 @@ def register(commands: Subparsers) -> None:
 
 
 def watch(args: argparse.Namespace) -> int:
+    interruptions.treat_as_ctrl_c()
     exercises = catalog.load_all(args.exercises)
     current = (
         catalog.find(args.name, args.exercises) if args.name else practice.next_unsolved(exercises)

@@ -6,6 +6,7 @@ import secrets
 import textwrap
 from pathlib import Path
 
+from primer import files
 from primer.exercises import catalog, engine, progress, workspace
 from primer.exercises.model import Exercise
 
@@ -19,8 +20,7 @@ def check(exercise: Exercise, file: Path, seed: int, backend: str) -> bool:
     print(f"{exercise.name}: {exercise.title}\n\n{result.feedback}\n")
     if result.picture:
         picture = workspace.working_copy(exercise).with_suffix(".png")
-        picture.parent.mkdir(parents=True, exist_ok=True)
-        picture.write_bytes(result.picture)
+        files.write_whole(picture, result.picture)
         print(f"Your picture is in {workspace.shown(picture)}.")
     # Trying some other file, such as the solution, says nothing about the student's progress.
     if file.resolve() == workspace.working_copy(exercise).resolve():

@@ -5,13 +5,12 @@ from __future__ import annotations
 import contextlib
 import fcntl
 import json
-import os
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from primer import paths
+from primer import files, paths
 from primer.errors import PrimerError
 from primer.exercises.workspace import set_aside
 
@@ -37,8 +36,10 @@ def load() -> Progress:
 def changing() -> Iterator[Progress]:
     """Holds a lock, because `watch` and `hint` are often run side by side."""
     folder = paths.work_dir()
-    folder.mkdir(parents=True, exist_ok=True)
-    with (folder / ".progress.lock").open("w") as lock:
+    with files.writing_in(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        lock = (folder / ".progress.lock").open("w")
+    with lock:
         with contextlib.suppress(OSError):  # Some network file systems have no locks.
             fcntl.flock(lock, fcntl.LOCK_EX)
         progress = load()
@@ -48,8 +49,8 @@ def changing() -> Iterator[Progress]:
                 print(f"{path} was damaged, and is kept as {kept}", file=sys.stderr)
         yield progress
         data = {"version": VERSION, "solved": sorted(progress.solved), "hints": progress.hints}
-        for name in _COPIES:
-            _replace(folder / name, json.dumps(data, indent=1) + "\n")
+        text = json.dumps(data, indent=1) + "\n"
+        files.write_together({folder / name: text.encode() for name in _COPIES})
 
 
 def _read(path: Path) -> Progress | None:
@@ -68,15 +69,3 @@ def _read(path: Path) -> Progress | None:
             if counts and all(isinstance(name, str) for name in solved):
                 return Progress(set(solved), hints)
     return None
-
-
-def _replace(path: Path, text: str) -> None:
-    temporary = path.with_suffix(f".{os.getpid()}.tmp")
-    try:
-        with temporary.open("w", encoding="utf-8") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        temporary.replace(path)
-    finally:
-        temporary.unlink(missing_ok=True)

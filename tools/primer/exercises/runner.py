@@ -13,6 +13,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, Protocol
 
+from primer import interruptions
+
 Stop = Literal["time", "memory", "output", "processes"]
 
 OUTPUT_LIMIT = 1 << 20
@@ -51,10 +53,10 @@ class LocalRunner:
         # A leftover CUEMU_CHECKS=0 in the student's shell must not change the verdict.
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("CUEMU_")}
         with subprocess.Popen(
-            command.argv,
+            interruptions.guarded(command.argv),
             cwd=command.folder,
             env={**inherited, **command.env},
-            stdin=subprocess.DEVNULL,
+            stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             start_new_session=True,

@@ -2,19 +2,13 @@
 
 from __future__ import annotations
 
-import codecs
 import re
 from pathlib import Path
 
+from primer import encoding
+
 SIZE_LIMIT = 1 << 20
 
-# UTF-32 comes first, because its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _DOCUMENTS = {b"PK\x03\x04": "a zip or Word file", b"%PDF": "a PDF", b"{\\rtf": "rich text (RTF)"}
 _COMMENT_OR_TOKEN = re.compile(
     r'//[^\n]*|/\*.*?(?:\*/|\Z)|("(?:\\.|[^"\\\n])*"?|\w+|\S)', re.DOTALL
@@ -37,23 +31,11 @@ def decode(data: bytes) -> str:
         if data.startswith(magic):
             raise NotSourceError(f"the file is {what}; save it as plain text")
     # Bytes of a legacy encoding can only be in comments and strings, so replacing them is harmless.
-    text = data.decode(_encoding(data), errors="replace").lstrip("\ufeff").rstrip("\x1a\0")
+    text = encoding.decode(data, errors="replace").lstrip("\ufeff").rstrip("\x1a\0")
     if "\0" in text:
         raise NotSourceError("the file holds binary data; it may be the compiled program")
     # A GBK or Shift JIS character can end in the byte of a backslash, which would join two lines.
-    text = re.sub(r"\ufffd\\(?=[\r\n])", "\ufffd", text)
-    return re.sub(r"\r?\r\n|\r", "\n", text)
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    # Without a mark, UTF-16 shows as a zero in every other byte.
-    even, odd = data[0::2].count(0), data[1::2].count(0)
-    if max(even, odd) > len(data) // 4 > 2 * min(even, odd):
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return "utf-8"
+    return text.replace("\ufffd\\\n", "\ufffd\n")
 
 
 def tokens(text: str) -> list[str]:

@@ -6,7 +6,7 @@ import itertools
 import os
 from pathlib import Path
 
-from primer import paths
+from primer import files, paths
 from primer.exercises import source
 from primer.exercises.model import Exercise
 
@@ -17,14 +17,27 @@ def working_copy(exercise: Exercise) -> Path:
 
 def start(exercise: Exercise) -> bool:
     """Copies the starter into the work folder, unless a working copy is already there."""
-    text = source.read(exercise.starter)
-    paths.work_dir().mkdir(parents=True, exist_ok=True)
-    try:
-        with working_copy(exercise).open("x", encoding="utf-8") as file:
-            file.write(text)
-    except FileExistsError:
+    path = working_copy(exercise)
+    if os.path.lexists(path):
         return False
+    with files.draft(path, source.read(exercise.starter).encode()) as starter:
+        try:
+            os.link(starter, path)  # Unlike a rename, it cannot replace a file saved meanwhile.
+        except FileExistsError:
+            return False
+        except OSError:  # FAT and some shared folders have no links.
+            starter.replace(path)
     return True
+
+
+def restart(exercise: Exercise) -> Path | None:
+    """Returns where the student's version is kept. It moves only once the starter has had room."""
+    path = working_copy(exercise)
+    with files.draft(path, source.read(exercise.starter).encode()) as starter:
+        with files.writing_in(path.parent):
+            backup = set_aside(path) if os.path.lexists(path) else None
+        starter.replace(path)
+    return backup
 
 
 def set_aside(path: Path) -> Path:

@@ -24,6 +24,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, Literal
 
+from primer import encoding
 from primer.errors import PrimerError
 from primer.grading.limits import MIB
 from primer.grading.text import shown_name
@@ -200,7 +201,7 @@ def _zip_name(member: zipfile.ZipInfo) -> str:
     """macOS and Linux write UTF-8 without setting the flag for it, and zipfile believes them."""
     if not member.flag_bits & 0x800:
         with contextlib.suppress(UnicodeError):
-            return member.filename.encode("cp437").decode("utf-8")
+            return encoding.decode(member.filename.encode("cp437"))
     return member.filename
 
 

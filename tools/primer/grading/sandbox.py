@@ -23,6 +23,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from primer import interruptions
 from primer.errors import PrimerError
 from primer.exercises.runner import Command, Outcome, Stop, supervise
 from primer.grading import bubblewrap, syscalls, watchdog
@@ -98,7 +99,9 @@ class Sandbox:
                 _lower(resource.RLIMIT_NPROC, processes)
                 syscalls.install(bpf)
 
-            return self._start(command, command.argv, (), confine, seconds, watch)
+            return self._start(
+                command, interruptions.guarded(command.argv), (), confine, seconds, watch
+            )
         with bubblewrap.wrap(command, self._settings.view, processes, bpf) as call:
             outcome = self._start(command, call.argv, call.descriptors, None, seconds, watch)
             if not (outcome.stopped or watch.stopped or call.started()):
@@ -126,7 +129,7 @@ class Sandbox:
             argv,
             cwd=command.folder,
             env=_environment(command),
-            stdin=subprocess.DEVNULL,
+            stdin=subprocess.PIPE if confine else subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             pass_fds=descriptors,
@@ -189,5 +192,6 @@ def _environment(command: Command) -> dict[str, str]:
     return {
         **{name: os.environ[name] for name in kept if name in os.environ},
         **{"HOME": str(command.folder), "TMPDIR": str(command.folder), "LC_ALL": "C"},
+        "CUEMU_THREADS": "1",  # There is a worker for each core, and the time limit is CPU time.
         **command.env,
     }

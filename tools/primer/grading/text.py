@@ -16,12 +16,8 @@ def printable(text: str) -> str:
 
 def shown_name(name: str) -> str:
     """A file's or a student's name on one line, whichever system wrote it."""
-    # Python keeps the bytes of a name that is not UTF-8 as surrogates. Those are usually Windows'.
-    name = re.sub(
-        "[\udc80-\udcff]",
-        lambda byte: bytes([ord(byte[0]) & 0xFF]).decode("cp1252", "replace"),
-        name,
-    )
+    # Python keeps the bytes of a name that is not UTF-8 as surrogates. They are shown as \xeb.
+    name = re.sub("[\udc80-\udcff]", lambda byte: f"\\x{ord(byte[0]) & 0xFF:x}", name)
     return re.sub("[\t\n]", " ", printable(unicodedata.normalize("NFC", name)))
 
 

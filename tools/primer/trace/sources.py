@@ -1,9 +1,9 @@
 """The pieces of source that the page shows beside a launch."""
 
-import codecs
 import functools
 from pathlib import Path
 
+from primer import encoding
 from primer.trace.recording import Record
 
 LINES_BEFORE, LINES_AFTER, FURTHEST_HEADING = 5, 2, 25
@@ -20,10 +20,8 @@ def _lines_of(path: str) -> list[str]:
         data = file.read_bytes()
     except OSError:
         return []
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = data.decode("utf-16" if is_utf16 else "utf-8-sig", errors="replace")
     # Not splitlines(), which also splits at characters that a compiler does not count.
-    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    return encoding.decode(data, errors="replace").split("\n")
 
 
 def _shortened(line: str) -> str:
