@@ -13,6 +13,7 @@ typedef struct {
     unsigned long long branches, divergentBranches;
     unsigned long long atomics, barriers;
     unsigned long long pagesOnDemand, pagesPrefetched;
+    unsigned long long sharedAtomics, atomicConflicts;
 } cuemuCounters;
 
 // Counts what the device does between the two calls. Both wait for the device first.

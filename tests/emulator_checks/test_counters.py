@@ -28,6 +28,12 @@ class Model(unittest.TestCase):
         self.assertEqual(self.at("barrier"), {"barriers": 1})
         self.assertEqual(self.at("atomic"), {"atomics": 64})
 
+    def test_shared_atomics_meet_in_banks(self):
+        self.count("sharedAtomics")
+        every = {"atomics": 32, "sharedAtomics": 32}
+        self.assertEqual(self.at("a bank each"), every)
+        self.assertEqual(self.at("four to a bank"), every | {"atomicConflicts": 3})
+
     def test_printed_as_a_model(self):
         self.count("branches")
         self.assertIn("a model of a GPU, not a measurement", self.result.stderr)

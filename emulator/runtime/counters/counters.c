@@ -73,6 +73,10 @@ static void printCounts(const char *label, const cuemuCounters *counts) {
                   counts->branches);
     if (counts->atomics)
         emuAppend(&text, "; %llu atomic%s", counts->atomics, plural(counts->atomics));
+    if (counts->sharedAtomics)
+        emuAppend(&text, "; %llu bank conflict%s in %llu shared atomic%s", counts->atomicConflicts,
+                  plural(counts->atomicConflicts), counts->sharedAtomics,
+                  plural(counts->sharedAtomics));
     if (counts->barriers)
         emuAppend(&text, "; %llu barrier%s", counts->barriers, plural(counts->barriers));
     if (counts->pagesOnDemand)

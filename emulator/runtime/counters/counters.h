@@ -17,7 +17,9 @@
     X(atomics)                                                                                     \
     X(barriers)                                                                                    \
     X(pagesOnDemand)                                                                               \
-    X(pagesPrefetched)
+    X(pagesPrefetched)                                                                             \
+    X(sharedAtomics)                                                                               \
+    X(atomicConflicts)
 
 extern cuemuCounters emuTotals;
 

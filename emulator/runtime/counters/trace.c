@@ -127,6 +127,8 @@ static void countRequest(const Node *node, Lanes lanes) {
     }
     if (node->key.kind == EVENT_ATOMIC) {
         TALLY_LINE(line, atomics, countLanes(lanes));
+        TALLY_LINE(line, sharedAtomics, countLanes(inShared));
+        TALLY_LINE(line, atomicConflicts, emuBankConflicts(&request, inShared));
         observed(node, &request, lanes, 0);
         return;
     }

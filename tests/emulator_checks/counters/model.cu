@@ -13,6 +13,18 @@ CASE(branches) {
     branching<<<1, 64>>>(zeros<float>(65));
 }
 
+__global__ void tally() {
+    __shared__ int bins[128];
+    for (int i = threadIdx.x; i < 128; i += 32)
+        bins[i] = 0;
+    __syncthreads();
+    atomicAdd(&bins[threadIdx.x], 1);     // a bank each
+    atomicAdd(&bins[4 * threadIdx.x], 1); // four to a bank
+}
+CASE(sharedAtomics) {
+    tally<<<1, 32>>>();
+}
+
 // Lanes that skip the first call must not be joined with those inside it.
 __device__ __noinline__ void put(int *to) {
     *to = 1; // called twice
