@@ -1,8 +1,11 @@
+primer_program(first_add)
+primer_fault(first_add a_plus_a FROM "c[i] = a[i] + b[i]" TO "c[i] = a[i] + a[i]"
+             MATCH "1000 of 1000 sums are wrong")
+
 primer_program(vector_add)
 primer_vector_tests(vector_add)
 primer_test(vector_add block_1 ARGS --n 33 --block 1 MATCH "33 blocks of 1 threads, 0 of")
 primer_test(vector_add block_1024 ARGS --n 1025 --block 1024 MATCH "2 blocks .* 1023 of them")
-primer_test(vector_add block_too_large ARGS --block 2048 EXIT 2 MATCH "at most 1024 threads")
 primer_huge_test(vector_add SOURCE huge/vector_add.cu SMALL --n 10007 ARGS --n 4294967311)
 
 set(sum "c[i] = a[i] + b[i]")

@@ -1,4 +1,4 @@
-// c = a + b on the GPU, in the six steps of nearly every CUDA program.
+// first_add.cu again, with what later programs have too: options, any size, and a stricter check.
 // Build: nvcc 02_vector_add/vector_add.cu -o vector_add
 #include "../common/common.h"
 

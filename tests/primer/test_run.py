@@ -76,12 +76,12 @@ class Course(PrimerTest):
         )
         done = self.primer(1, "run")
         self.assertIn("FAILED: 20_new/fails (exit code 1)", done.stderr)
-        self.assertIn("1 passed, 1 failed, 1 skipped", done.stderr)
+        self.assertIn("2 passed, 1 failed, 1 skipped", done.stderr)
         self.assertIn("because it's about `PTX`.", self.primer(77, "run", "needs_gpu").stderr)
         self.assertIn("0 passed, 1 failed, 1 skipped", self.primer(1, "run", "03-20").stderr)
 
         done = self.primer(1, "test", "--", "-R", r"\.default")
-        self.assertTrue(done.stdout.endswith("1 passed, 1 failed, 1 skipped\n"), done.stdout)
+        self.assertTrue(done.stdout.endswith("2 passed, 1 failed, 1 skipped\n"), done.stdout)
 
 
 class Outcomes(PrimerTest):
