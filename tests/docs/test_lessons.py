@@ -44,6 +44,25 @@ class Lessons(unittest.TestCase):
             self.assertEqual(links(first)[-1], f"../{second.parent.name}/README.md")
             self.assertIn(f"../{first.parent.name}/README.md", links(second)[-2:])
 
+    def test_the_readme_and_the_syllabus_list_the_folders_in_their_parts(self):
+        parts = {"The core course": 1, "The hardware": 8, "Parallel patterns": 15}
+        for page in ("README.md", "docs/syllabus.md"):
+            listed = []
+            for text in re.split(r"(?m)^#+ ", (ROOT / page).read_text("utf-8")):
+                for number, folder in re.findall(r"(?m)^\| \[(\d\d) .*?(\d\d_\w+)/README", text):
+                    part = [name for name, first in parts.items() if first <= int(number)][-1]
+                    self.assertTrue(text.startswith(part) and folder.startswith(number), folder)
+                    listed.append(folder)
+            self.assertEqual(listed, [lesson.parent.name for lesson in LESSONS], page)
+
+    def test_the_term_has_every_chapter_once(self):
+        term = section(ROOT / "docs/syllabus.md", "A 14-week term")
+        weeks = re.findall(r"(?m)^\| (\d+) \| ([\d, ]+) \|", term)
+        self.assertEqual([int(week) for week, _ in weeks], list(range(1, 15)))
+        taught = ", ".join(chapters for _, chapters in weeks).split(", ")
+        for lesson in LESSONS:
+            self.assertEqual(taught.count(lesson.parent.name[:2]), 1, lesson)
+
     def test_every_program_opens_with_its_build_line(self):
         for lesson in LESSONS:
             for file in [*lesson.parent.glob("*.cu"), *lesson.parent.glob("faulty/*.cu")]:

@@ -54,8 +54,6 @@ class Pages(unittest.TestCase):
                 self.assertTrue(any("snippet" in block.notes for block in blocks(lesson)))
                 for part in [*lesson.parent.glob("*.cu"), *lesson.parent.glob("exercises/*/")]:
                     self.assertIn(part.stem, text)
-                for index in ("README.md", "docs/syllabus.md"):
-                    self.assertIn(f"{lesson.parent.name}/", (ROOT / index).read_text("utf-8"))
 
     def test_pictures_have_a_title_and_a_dark_theme(self):
         for page in PAGES:
