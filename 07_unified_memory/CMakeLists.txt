@@ -3,7 +3,7 @@ primer_vector_tests(grid_stride ARGS --repeat 1)
 primer_test(grid_stride odd_block ARGS --n 20011 --block 1000 --repeat 1)
 primer_test(grid_stride slow_launch_left_out ONLY gpu ARGS --n 2097153 --repeat 1
             MATCH "one thread[^\n]*left out.*2 checks passed")
-primer_huge_test(grid_stride ARGS --n 4294967311 --repeat 1)
+primer_huge_test(grid_stride SOURCE huge/grid_stride.cu SMALL --n 20011 ARGS --n 4294967311)
 # Right for one thread, so the poison between launches is what catches it.
 primer_fault(grid_stride stride_too_long IN add_grid_stride.h FROM "gridDim.x * blockDim.x"
              TO "blockDim.x * blockDim.x" ARGS --n 1000 MATCH "one block.*256..999 were never")

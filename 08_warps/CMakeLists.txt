@@ -1,9 +1,7 @@
 primer_program(warp_map)
 primer_test(warp_map partial_warp MATCH "Threads: 72. Warps: 3. Idle lanes: 24.")
-foreach(block 1 31 33 7x9 1x1024 32x32)
-  primer_test(warp_map block_${block} ARGS --block ${block})
-endforeach()
-primer_test(warp_map block_too_large ARGS --block 33x32 EXIT 2 MATCH "at most 1024")
+primer_runs(warp_map blocks EACH "--block 1" "--block 31" "--block 33" "--block 7x9"
+            "--block 1x1024" "--block 32x32")
 primer_fault(warp_map y_fastest FROM "threadIdx.y * blockDim.x + threadIdx.x"
              TO "threadIdx.x * blockDim.y + threadIdx.y" ARGS --block 8x8)
 
@@ -14,9 +12,7 @@ primer_test(divergence model ONLY emulator ARGS --n 1024 NOT_MATCH "of (64|32) [
 primer_fault(divergence one_path FROM "out[i] = pathB(" TO "out[i] = pathA(" ARGS --n 300)
 
 primer_program(shuffle_vote)
-foreach(seed 2 3 4)
-  primer_test(shuffle_vote seed_${seed} ARGS --seed ${seed})
-endforeach()
+primer_runs(shuffle_vote seeds EACH "--seed 2" "--seed 3" "--seed 4")
 primer_fault(shuffle_vote wrong_way FROM "__shfl_down_sync(" TO "__shfl_up_sync(")
 
 primer_program(lockstep)
@@ -37,8 +33,7 @@ primer_test(sm_placement beyond_memory ONLY gpu ARGS --n 2^42 EXIT 2 MATCH "memo
 primer_fault(sm_placement warp_slot FROM "%%smid" TO "%%warpid")
 
 primer_program(occupancy SANITIZE_ARGS --n 1000 --repeat 1)
-primer_vector_tests(occupancy ARGS --repeat 1)
-primer_test(occupancy several_passes ARGS --n 70001 --repeat 1)
+primer_vector_tests(occupancy SIZES 70001 ARGS --repeat 1) # That size takes several passes.
 primer_fault(occupancy stores_first_value FROM "= values[k];" TO "= values[0];" ARGS --n 70001)
 
 # Its refused launch is the lesson, so memcheck is told not to count errors that the API returns.

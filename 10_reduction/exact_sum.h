@@ -3,7 +3,13 @@
 
 #include "../common/common.h"
 
-// Fills `values` with whole numbers from -16 to 16, never 0, and returns their sum.
+// From -16 to 16, and never 0.
+__host__ __device__ inline int smallWholeNumber(uint64_t sequence, size_t i) {
+    int value = (int)(scramble(sequence + i) % 32) - 16;
+    return value + (value >= 0);
+}
+
+// Fills `values` with small whole numbers, and returns their sum.
 //
 // A float holds every whole number up to 2^24, and random signs keep all partial sums far below
 // that: they grow like 10 * sqrt(n), which is 650,000 for four billion values. So no addition
@@ -12,8 +18,7 @@ static inline double fillForExactSum(float *values, size_t n, unsigned seed) {
     uint64_t sequence = nextSequence(seed);
     long long sum = 0;
     for (size_t i = 0; i < n; i++) {
-        int value = (int)(scramble(sequence + i) % 32) - 16;
-        value += value >= 0;
+        int value = smallWholeNumber(sequence, i);
         values[i] = (float)value;
         sum += value;
     }

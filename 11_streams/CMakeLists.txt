@@ -10,10 +10,8 @@ primer_fault(mapped_memory same_buffer FROM "(&mappedOut, h_out, 0)" TO "(&mappe
              ARGS --n 1000 --repeat 1 MATCH "mapped, 1 x kernel.*never written")
 
 primer_program(overlap SANITIZE_ARGS --n 10007 --repeat 1)
-primer_vector_tests(overlap ARGS --repeat 1)
-primer_test(overlap whole_chunks ARGS --n 4096 --repeat 1)
-primer_test(overlap one_over ARGS --n 4097 --repeat 1)
-primer_huge_test(overlap ARGS --n 2^32+5 --repeat 1)
+primer_vector_tests(overlap SIZES 4096 4097 ARGS --repeat 1) # whole chunks, and one element over
+primer_huge_test(overlap SOURCE huge/overlap.cu SMALL --n 10007 ARGS --n 2^32+5)
 primer_fault(overlap no_offset FROM "h.b + first" TO "h.b" ARGS --n 1000 --repeat 1
              MATCH "wrong result: 4 equal chunks")
 primer_fault(overlap mapped_a_plus_a FROM "(h.a, h.b, h.c, n)" TO "(h.a, h.a, h.c, n)"
@@ -34,9 +32,7 @@ else()
 endif()
 
 primer_program(graph_launch SANITIZE_ARGS --n 257 --repeat 1)
-foreach(n 1 33 257)
-  primer_test(graph_launch n_${n} ARGS --n ${n} --repeat 1)
-endforeach()
+primer_runs(graph_launch sizes EACH "--n 1" "--n 33" "--n 257" ARGS --repeat 1)
 primer_test(graph_launch n_beyond_memory ARGS --n 2^42 EXIT 2 MATCH "memory|too large")
 primer_fault(graph_launch never_launched FROM "cudaGraphLaunch(replay, stream)"
              TO "cudaGraphUpload(replay, stream)" ARGS --n 33 --repeat 1

@@ -20,10 +20,10 @@ if(PRIMER_USES STREQUAL "emulator")
   return()
 endif()
 
-primer_matrix_tests(cluster_normalize ARGS --repeat 1)
-primer_test(cluster_normalize above_48_kb ARGS --nx 150001 --ny 5 --repeat 1)
+primer_matrix_tests(cluster_normalize SIZES 150001x5 ARGS --repeat 1) # a slice above 48 KiB
 primer_test(cluster_normalize row_too_long ARGS --nx 4M --ny 1 EXIT 2 MATCH "a cluster holds")
-primer_huge_test(cluster_normalize ARGS --nx 65537 --ny 65537 --repeat 1)
+primer_huge_test(cluster_normalize SOURCE huge/cluster_normalize.cu SMALL --nx 1009 --ny 3
+                 ARGS --nx 65537 --ny 65537)
 
 # Built for an older architecture, the kernel is empty. The program must say so on every GPU.
 primer_executable(cluster_ring_for_75 cluster_ring.cu)

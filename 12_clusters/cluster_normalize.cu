@@ -78,8 +78,14 @@ __global__ void clusterPerRow(const float *in, float *out, size_t nx, unsigned s
 #endif
 }
 
+static size_t sliceSizeFor(size_t nx) {
+    size_t share = (nx + PORTABLE_CLUSTER_BLOCKS - 1) / PORTABLE_CLUSTER_BLOCKS;
+    return (share + WARP - 1) / WARP * WARP; // No warp's load is split between blocks.
+}
+
 // A kernel gets more than 48 KiB of shared memory only by asking for it.
-static void allowSharedBytes(size_t sliceBytes, size_t nx) {
+static void allowSharedBytes(size_t nx) {
+    size_t sliceBytes = sliceSizeFor(nx) * sizeof(float);
     cudaFuncAttributes kernel;
     CHECK(cudaFuncGetAttributes(&kernel, clusterPerRow));
     size_t most = deviceAttribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) - kernel.sharedSizeBytes;
@@ -90,6 +96,20 @@ static void allowSharedBytes(size_t sliceBytes, size_t nx) {
                                (int)sliceBytes));
 }
 
+static void launchNormalize(bool clustered, const float *d_in, float *d_out, size_t nx, size_t ny) {
+    if (clustered) {
+        unsigned sliceSize = (unsigned)sliceSizeFor(nx);
+        cudaLaunchAttribute attribute;
+        cudaLaunchConfig_t config = clusterLaunch(requireGrid(ny * PORTABLE_CLUSTER_BLOCKS),
+                                                  PORTABLE_CLUSTER_BLOCKS, THREADS, &attribute);
+        config.dynamicSmemBytes = sliceSize * sizeof(float);
+        CHECK(cudaLaunchKernelEx(&config, clusterPerRow, d_in, d_out, nx, sliceSize));
+    } else {
+        blockPerRow<<<requireGrid(ny), THREADS>>>(d_in, d_out, nx);
+        CHECK(cudaGetLastError());
+    }
+}
+
 int main(int argc, char **argv) {
     Options opt = parseOptions(argc, argv, "Divides each row by its sum, with a cluster per row.",
                                "--nx 64K --ny 1024 --seed 1 --repeat 21 --json");
@@ -97,14 +117,7 @@ int main(int argc, char **argv) {
     requireClusters((const void *)clusterPerRow);
     size_t nx = opt.nx, ny = opt.ny, bytes = nx * ny * sizeof(float);
     requireMemory(3 * bytes, 2 * bytes);
-
-    size_t sliceSize = (nx + PORTABLE_CLUSTER_BLOCKS - 1) / PORTABLE_CLUSTER_BLOCKS;
-    sliceSize = (sliceSize + WARP - 1) / WARP * WARP; // No warp's load is split between blocks.
-    cudaLaunchAttribute attribute;
-    cudaLaunchConfig_t config = clusterLaunch(requireGrid(ny * PORTABLE_CLUSTER_BLOCKS),
-                                              PORTABLE_CLUSTER_BLOCKS, THREADS, &attribute);
-    config.dynamicSmemBytes = sliceSize * sizeof(float);
-    allowSharedBytes(config.dynamicSmemBytes, nx);
+    allowSharedBytes(nx);
     printf("A row is %.1f KiB, and one block can have %d KiB of shared memory.\n",
            (double)(nx * sizeof(float)) / 1024,
            deviceAttribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) / 1024);
@@ -122,14 +135,8 @@ int main(int argc, char **argv) {
             clustered ? "a cluster per row, one read" : "a block per row, two reads";
         poisonDevice(d_out, bytes);
         Timer timer = startTimer(opt.repeat);
-        while (timerRunning(&timer)) {
-            if (clustered)
-                CHECK(cudaLaunchKernelEx(&config, clusterPerRow, d_in, d_out, nx,
-                                         (unsigned)sliceSize));
-            else
-                blockPerRow<<<requireGrid(ny), THREADS>>>(d_in, d_out, nx);
-            CHECK(cudaGetLastError());
-        }
+        while (timerRunning(&timer))
+            launchNormalize(clustered, d_in, d_out, nx, ny);
         CHECK(cudaMemcpy(h_out, d_out, bytes, cudaMemcpyDeviceToHost));
         checkFloats(label, h_expected, h_out, nx * ny, 1e-5, 0); // The sums round differently.
         printTiming(label, &timer, 2 * bytes); // Only one read and one write count as useful.

@@ -4,6 +4,7 @@
 #include <cub/device/device_reduce.cuh>
 #include <cublas_v2.h>
 
+#include "../10_reduction/huge/device_input.h"
 #include "harness.h"
 
 #define main ladderLesson
@@ -28,12 +29,10 @@ static const Size sizes[] = {
 
 static void runSize(const Size &size, cublasHandle_t cublas, const Torch *torch) {
     size_t n = size.n, bytes = n * sizeof(float);
-    float *h_in = (float *)hostMalloc(bytes), *d_in, *d_sum;
-    double expected = fillForExactSum(h_in, n, 1);
+    float *d_in, *d_sum;
     CHECK(cudaMalloc(&d_in, bytes));
     CHECK(cudaMalloc(&d_sum, sizeof(float)));
-    CHECK(cudaMemcpy(d_in, h_in, bytes, cudaMemcpyHostToDevice));
-    free(h_in);
+    double expected = fillDeviceForExactSum(d_in, n, 1);
 
     // A dot product with a 1 that never advances reads the same bytes as a sum.
     const float one = 1;
@@ -72,7 +71,7 @@ void runCases(const Torch *torch) {
     // Like everyone else, cuBLAS leaves its result on the device and does not wait for it.
     CHECK_STATUS(cublasSetPointerMode(cublas, CUBLAS_POINTER_MODE_DEVICE));
     for (const Size &size : sizes)
-        if (fitsInMemory(size.name, size.n * sizeof(float), size.n * sizeof(float)))
+        if (fitsInMemory(size.name, 0, size.n * sizeof(float)))
             runSize(size, cublas, torch);
     CHECK_STATUS(cublasDestroy(cublas));
 }
