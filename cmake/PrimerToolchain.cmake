@@ -6,6 +6,12 @@ include(PrimerBackend)
 primer_choose_backend("${PROJECT_BINARY_DIR}/probe")
 message(STATUS "Back end: ${PRIMER_USES} (${PRIMER_WHY})")
 
+if(CMAKE_GENERATOR STREQUAL "Unix Makefiles") # Ninja keeps its own log of the steps that finished.
+  foreach(rule RULE_LAUNCH_COMPILE RULE_LAUNCH_LINK)
+    set_property(GLOBAL PROPERTY ${rule} "sh \"${CMAKE_CURRENT_LIST_DIR}/whole_output.sh\"")
+  endforeach()
+endif()
+
 if(PRIMER_USES STREQUAL "gpu")
   if(NOT PRIMER_NVCC)
     message(FATAL_ERROR "The gpu back end needs nvcc. Install the CUDA toolkit and put its bin "

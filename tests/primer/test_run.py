@@ -14,6 +14,14 @@ int main(int argc, char **argv) {
     return atoi(argv[2]);
 }
 """
+WAITS = """#include <stdio.h>
+#include <unistd.h>
+int main(int, char **argv) {
+    for (int tries = 0; tries < 6000 && access(argv[1], F_OK) != 0; tries++)
+        usleep(10000);
+    puts(access(argv[1], F_OK) == 0 ? "it was built" : "it never came");
+}
+"""
 OVERRUN = """__global__ void fill(int *v) { v[threadIdx.x] = 1; }
 int main() {
     int *d_v;
@@ -82,6 +90,17 @@ class Course(PrimerTest):
 
         done = self.primer(1, "test", "--", "-R", r"\.default")
         self.assertTrue(done.stdout.endswith("2 passed, 1 failed, 1 skipped\n"), done.stdout)
+
+    def test_later_chapters_are_built_while_a_program_runs(self):
+        self.write("my course/20_first/waits.cu", WAITS)
+        self.write("my course/20_first/CMakeLists.txt", "primer_program(waits)\n")
+        self.write("my course/21_second/later.cu", "int main() {}\n")
+        self.write("my course/21_second/CMakeLists.txt", "primer_program(later)\n")
+        self.write("my course/22_third/typo.cu", "int main() { retrun 0; }\n")
+        self.write("my course/22_third/CMakeLists.txt", "primer_program(typo)\n")
+        done = self.primer(1, "run", "20-22", "--", self.scratch / "build/emulator/bin/later")
+        self.assertEqual(done.stdout, "it was built\n")
+        self.assertRegex(done.stderr, r"(?s)21_second/later\n.*typo.cu:1.*building failed")
 
 
 class Outcomes(PrimerTest):

@@ -2,7 +2,9 @@
 
 import argparse
 import itertools
+import os
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from primer import backend, cmake, course
@@ -49,15 +51,25 @@ def summarise(codes: dict[course.Program, int]) -> int:
 
 
 def run_programs(folder: Path, programs: list[course.Program], arguments: list[str]) -> int:
+    """While one chapter's programs run, the chapters after it are built."""
+    chapters = [list(group) for _, group in itertools.groupby(programs, lambda p: p.chapter)]
+    targets = [f"chapter_{c[0].chapter}" if len(c) > 1 else c[0].name for c in chapters]
     codes: dict[course.Program, int] = {}
-    for chapter, group in itertools.groupby(programs, key=lambda program: program.chapter):
-        members = list(group)
-        say(f"\nBuilding {chapter}")
-        whole = len(members) > 1
-        cmake.build(folder, [f"chapter_{chapter}" if whole else members[0].name])
-        for program in members:
-            say(f"\n[{len(codes) + 1}/{len(programs)}] {chapter}/{program.name}")
-            codes[program] = execute(folder / "bin" / program.name, arguments)
+    say(f"\nBuilding {programs[0].chapter}")
+    cmake.build(folder, targets[:1])
+    builder = ThreadPoolExecutor(1, initializer=os.nice, initargs=(10,))  # Programs come first.
+    try:
+        ahead = [builder.submit(cmake.try_build, folder, [target]) for target in targets[1:]]
+        for members, building in zip(chapters, [None, *ahead], strict=True):
+            if building:
+                if not building.done():
+                    say(f"\nBuilding {members[0].chapter}")
+                building.result().report()
+            for program in members:
+                say(f"\n[{len(codes) + 1}/{len(programs)}] {program.chapter}/{program.name}")
+                codes[program] = execute(folder / "bin" / program.name, arguments)
+    finally:
+        builder.shutdown(cancel_futures=True)
     return codes[programs[0]] if len(programs) == 1 else summarise(codes)
 
 

@@ -44,7 +44,8 @@ def test(args: argparse.Namespace) -> int:
     junit = folder / "junit.xml"
     junit.unlink(missing_ok=True)
     command = [cmake.tool("ctest"), "--test-dir", str(folder), "--output-junit", str(junit)]
-    command += ["--parallel", str(min(cmake.cores(), 8)), "--output-on-failure", "--no-tests=error"]
+    at_once = min(cmake.cores(), 16)  # More would crowd a GPU's memory.
+    command += ["--parallel", str(at_once), "--output-on-failure", "--no-tests=error"]
     code = subprocess.run([*command, *args.passed], check=False).returncode
     if junit.exists():
         outcomes = count_outcomes(junit.read_text(encoding="utf-8", errors="replace"))
