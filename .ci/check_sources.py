@@ -8,10 +8,12 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 TIDY = "clang-tidy-22"  # Older ones also search system headers, which is slow with CUB's.
+CLANG = "clang++-22"  # It comes with clang-tidy, which reads its precompiled header.
 NVCC = ["nvcc", "-std=c++17", "-Icommon", "-c", "-o", os.devnull]
 STRICT = ["-Werror=all-warnings", "-Xcompiler=-Wall,-Wextra,-Werror"]
 
@@ -28,28 +30,25 @@ def is_faulty(file: Path) -> bool:
     return file.name == "starter.cu" or bool({"faulty", "wrong"} & set(file.parts))
 
 
-def tidy_cuda(file: Path) -> list[str]:
+def clang_cuda_flags(scratch: str) -> list[str]:
+    """CUDA's own headers are most of what clang parses for a lesson, so they are parsed once."""
     toolkit = Path(shutil.which("nvcc") or "nvcc").resolve().parents[1]
     flags = ["-xcuda", "--cuda-host-only", "-nocudalib", "--cuda-gpu-arch=sm_90", "-std=c++17"]
     flags += [f"--cuda-path={toolkit}", f"-isystem{toolkit}/include/cccl", "-I.ci/clang_cuda"]
     flags += ["-D__CUDACC_VER_MAJOR__=13", "-D__CUDACC_VER_MINOR__=0", "-D__CUDA_ARCH_LIST__=900"]
-    return [
-        TIDY,
-        "--quiet",
-        f"--checks={NOT_FOR_CUDA}",
-        str(file),
-        "--",
-        *flags,
-        "-Icommon",
-        "-w",
-    ]
+    flags += ["-Icommon", "-w"]
+    empty, parsed = Path(scratch, "empty.cu"), f"{scratch}/cuda.pch"
+    empty.touch()
+    subprocess.run([CLANG, *flags, "-S", "-Xclang", "-emit-pch", empty, "-o", parsed], check=True)
+    return [*flags, "-include-pch", parsed]
 
 
-def commands_for(file: Path, build: str) -> list[list[str]]:
+def commands_for(file: Path, build: str, cuda_flags: list[str]) -> list[list[str]]:
     if file.suffix == ".cu" and is_faulty(file):
         return [[*NVCC, "-w", str(file)]]
     if file.suffix == ".cu":
-        return [[*NVCC, *STRICT, str(file)], tidy_cuda(file)]
+        tidy = [TIDY, "--quiet", f"--checks={NOT_FOR_CUDA}", str(file), "--", *cuda_flags]
+        return [[*NVCC, *STRICT, str(file)], tidy]
     if file.suffix in (".c", ".cpp") and not is_faulty(file):
         return [[TIDY, "--quiet", *BUDGET, "-p", build, str(file)]]
     return []
@@ -68,8 +67,9 @@ def main() -> int:
     names = subprocess.check_output(listing, text=True).split("\0")
     files = [Path(n) for n in names if n.endswith((".c", ".cpp", ".h", ".cu", ".cuh"))]
     commands = [["clang-format", "--dry-run", "--Werror", *map(str, files)]]
-    commands += [command for file in files for command in commands_for(file, build)]
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
+        flags = clang_cuda_flags(scratch)
+        commands += [command for file in files for command in commands_for(file, build, flags)]
         failures = list(pool.map(passes, commands)).count(False)
     print(f"{len(commands)} checks of {len(files)} files, of which {failures} failed")
     return 1 if failures else 0

@@ -2,16 +2,18 @@
 
 import contextlib
 import io
+import itertools
 import os
 import re
 import shlex
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from front_door import PrimerTest
 from pages import PAGES, ROOT, blocks
 
-from primer import cli
+from primer import cli, cmake
 
 PRIMER_CALL = re.compile(r"(?:\w+=\S+ )*(?:\./)?primer (.*?)( -- |[|&>#]|$)")
 
@@ -38,30 +40,37 @@ class Commands(PrimerTest):
                 (folder / entry.name).symlink_to(entry)
         return folder
 
+    def run_page(self, number):
+        folder = self.mirror(str(number))
+        environment = self.environment | {"PRIMER_WORK": str(folder / "work")}
+        environment["CMAKE_BUILD_PARALLEL_LEVEL"] = str(cmake.cores())
+        ended = []
+        for block in blocks(PAGES[number]):
+            if "file" in block.notes:
+                self.write(folder / block.notes["file"], block.text)
+            if block.language == "sh" and "needs" not in block.notes:
+                done = subprocess.run(
+                    ["bash", "-e", "-o", "pipefail", "-c", block.text],
+                    cwd=folder,
+                    env=environment,
+                    stdin=subprocess.DEVNULL,
+                    capture_output=True,
+                    text=True,
+                )
+                ended.append((block, done))
+        return ended
+
     def test_blocks_that_can_run_here(self):
-        for number, page in enumerate(PAGES):
-            folder = self.mirror(str(number))
-            environment = self.environment | {"PRIMER_WORK": str(folder / "work")}
-            for block in blocks(page):
-                if "file" in block.notes:
-                    self.write(folder / block.notes["file"], block.text)
-                if block.language != "sh" or "needs" in block.notes:
-                    continue
-                with self.subTest(block.where):
-                    done = subprocess.run(
-                        ["bash", "-e", "-o", "pipefail", "-c", block.text],
-                        cwd=folder,
-                        env=environment,
-                        stdin=subprocess.DEVNULL,
-                        capture_output=True,
-                        text=True,
-                    )
-                    if "PRIMER_NO_MANAGED forbids" in done.stderr and done.returncode == 77:
-                        self.skipTest("PRIMER_NO_MANAGED is set")
-                    if "--no-sandbox grades without it" in done.stderr:
-                        self.skipTest("needs a bubblewrap that can start")
-                    expected = int(block.notes.get("exits", 0))
-                    self.assertEqual(done.returncode, expected, block.text + done.stderr[-2000:])
+        with ThreadPoolExecutor(cmake.cores()) as pool:
+            pages = list(pool.map(self.run_page, range(len(PAGES))))
+        for block, done in itertools.chain(*pages):
+            with self.subTest(block.where):
+                if "PRIMER_NO_MANAGED forbids" in done.stderr and done.returncode == 77:
+                    self.skipTest("PRIMER_NO_MANAGED is set")
+                if "--no-sandbox grades without it" in done.stderr:
+                    self.skipTest("needs a bubblewrap that can start")
+                expected = int(block.notes.get("exits", 0))
+                self.assertEqual(done.returncode, expected, block.text + done.stderr[-2000:])
 
     def test_the_other_blocks_name_real_options_and_files(self):
         parser = cli.make_parser()

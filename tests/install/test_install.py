@@ -41,7 +41,7 @@ class Installed(unittest.TestCase):
         clone, build = cls.scratch / "clone", cls.scratch / "clone" / "build"
         run("git", "clone", cls.url, clone)
         run("cmake", "-S", clone, "-B", build, "-DPRIMER_BACKEND=emulator", "-DPRIMER_ONLY=none")
-        run("cmake", "--build", build, "--parallel", 2)
+        run("cmake", "--build", build, "--parallel", os.cpu_count())
         run("cmake", "--install", build, "--prefix", cls.scratch / "my prefix")
         run("cpack", cwd=build)
         run("tar", "-xzf", *build.glob("*.tar.gz"), cwd=cls.scratch)

@@ -59,7 +59,10 @@ def _locked(folder: Path) -> Iterator[int]:
     folder.mkdir(parents=True, exist_ok=True)
     with (folder / "primer.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        yield lock.fileno()
+        try:
+            yield lock.fileno()
+        finally:  # Closing would not be enough if a compiler cache's server has inherited it.
+            fcntl.flock(lock, fcntl.LOCK_UN)
 
 
 def _run(arguments: Sequence[str | Path], what: str, lock: int, live: bool) -> Step:
