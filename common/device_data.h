@@ -9,7 +9,7 @@
 #define FOR_EACH_INDEX(i, n)                                                                       \
     for (size_t i = sweepThread(); (i) < (n); (i) += (size_t)gridDim.x * blockDim.x)
 
-enum { SWEEP_THREADS = 256, MOST_SWEEP_BLOCKS = 2048 };
+enum { SWEEP_THREADS = 256, MOST_SWEEP_BLOCKS = 1024 };
 
 static inline unsigned sweepBlocks(size_t n) {
     size_t blocks = n / SWEEP_THREADS + 1;

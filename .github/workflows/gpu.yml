@@ -11,7 +11,7 @@ concurrency: gpu
 jobs:
   verify:
     runs-on: [self-hosted, linux, gpu]
-    timeout-minutes: 60 # The tests above 2^32 elements run one at a time, for minutes each.
+    timeout-minutes: 60
     env:
       PRIMER_NO_MANAGED: "1" # Remove this on a GPU that nobody shares.
       CTEST_PARALLEL_LEVEL: "8"

@@ -1,14 +1,18 @@
+import contextlib
 import dataclasses
+import io
 import json
 import os
 import subprocess
 from pathlib import Path
+from unittest import mock
 from xml.etree import ElementTree
 
 from front_door import ROOT, PrimerTest
 
+from primer import cli
+from primer.backend import Backend
 from primer.benchmarks import blocks, charts, results, tables
-from primer.benchmarks.measure import Measurer
 from primer.errors import PrimerError
 
 MACHINE = {"device": "Card", "driver": "1", "cuda": "2", "date": "2000-01-01"}
@@ -184,20 +188,36 @@ class Measuring(PrimerTest):
             done = subprocess.run([program, wrong_or_idle], capture_output=True, text=True)
             self.assertEqual((done.returncode, done.stdout), (1, ""))
 
-    def test_a_failure_costs_only_its_own_rows(self):
-        measurer = Measurer(0, with_torch=False)
-        self.addCleanup(measurer.close)
-        for name in ("first", "fails", "last"):
+    def bench(self, names, lessons):
+        """`primer bench --out` on made-up libraries and lessons, with nothing to build."""
+        for name in names:
             case = dataclasses.asdict(case_with(("a", "tuned", 1), family=name))
             row = json.dumps(case | case.pop("timings")[0])
-            source = self.write(f"{name}.c", LIBRARY % (json.dumps(row), name == "fails"))
-            library = source.with_suffix(".so")
+            source = self.write(f"bench/{name}.c", LIBRARY % (json.dumps(row), name == "add"))
+            library = source.with_name(f"libbench_{name}.so")
             subprocess.run(["cc", "-shared", "-fPIC", source, "-o", library], check=True)
-            measurer.library(name, library)
-        self.write("lesson", '#!/bin/sh\necho "$2"\nexit "$1"\n', 0o755)
-        for code in (1, 77, 0):
-            measurer.lesson(f"lesson {code}", self.scratch)
-        self.assertEqual(measurer.failed, ["fails", "lesson 1"])
-        self.assertEqual(list(measurer.measured.families()), ["first", "fails", "last"])
-        self.assertEqual(measurer.measured.outputs, {"lesson 0": "--device=0\n"})
-        self.assertEqual(measurer.measured.machine, {"device": "Card"})
+        self.write("bin/lesson", '#!/bin/sh\necho "$2"\nexit "$1"\n', 0o755)
+        with (
+            mock.patch("primer.backend.choose", return_value=Backend("gpu", "made up", "true")),
+            mock.patch("primer.course.configure", return_value=self.scratch),
+            mock.patch("primer.cmake.build"),
+            mock.patch("primer.benchmarks.blocks.lesson_commands", return_value=lessons),
+            contextlib.redirect_stdout(io.StringIO()),
+            contextlib.redirect_stderr(io.StringIO()) as said,
+        ):
+            out = self.scratch / "run.json"
+            code = cli.main(["bench", *names, "lessons", "--no-torch", f"--out={out}"])
+        return code, said.getvalue()
+
+    def test_a_failure_costs_only_its_own_rows_and_spoils_no_record(self):
+        record, partial = self.write("run.json", "earlier"), self.scratch / "run.json.partial"
+        code, said = self.bench(["sum", "add", "overlap"], ["lesson 1", "lesson 77", "lesson 0"])
+        self.assertEqual((code, record.read_text()), (1, "earlier"))
+        self.assertIn("error: add, lesson 1 failed", said)
+        kept = results.load(partial)
+        self.assertEqual(list(kept.families()), ["sum", "add", "overlap"])
+        self.assertEqual(kept.outputs, {"lesson 0": "--device=0\n"})
+
+        self.assertEqual(self.bench(["sum"], [])[0], 0)
+        self.assertEqual(results.load(record).machine["device"], "Card")
+        self.assertFalse(partial.exists())

@@ -1,5 +1,6 @@
 """Runs the built benchmarks and lessons. One that fails costs its own rows and no others."""
 
+import contextlib
 import json
 import shlex
 import subprocess
@@ -29,8 +30,8 @@ class Measurer:
         return subprocess.Popen(self._command, stdin=pipe, stdout=pipe, text=True, bufsize=1)
 
     def close(self) -> None:
-        self._host.kill()
-        self._host.communicate()
+        with contextlib.suppress(BrokenPipeError), self._host:
+            self._host.kill()
 
     def library(self, name: str, file: Path) -> None:
         if self._host.poll() is not None:
@@ -55,6 +56,7 @@ class Measurer:
         self.measured.cases.extend(results.cases_from_rows(rows))
 
     def lesson(self, command: str, programs: Path) -> None:
+        self.close()  # Some GPUs admit one process at a time.
         name, *arguments = shlex.split(command)
         done = subprocess.run(
             [programs / name, *arguments, self._device],
