@@ -2,7 +2,6 @@ import random
 import subprocess
 
 from cases import EMULATED, PROGRAM, CaseTest
-from front_door import ROOT
 
 
 class Sizes(CaseTest):
@@ -53,12 +52,8 @@ class Options(CaseTest):
         self.expect(0, "read the input from this file\n", "volume", "--help")
 
     def test_every_lesson_program_has_the_usual_help(self):
-        for line in (PROGRAM.parents[1] / "programs.txt").read_text().splitlines():
-            if (
-                not line
-                or "parseOptions" not in (ROOT / f"{line.replace(' ', '/')}.cu").read_text()
-            ):
-                continue
+        listed = (PROGRAM.parents[1] / "programs.txt").read_text().splitlines()
+        for line in set(listed) - {"", "02_vector_add first_add"}:  # That one uses only CHECK.
             with self.subTest(line):
                 name = line.split()[1]
                 done = subprocess.run(
