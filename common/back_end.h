@@ -16,7 +16,7 @@ static inline bool onEmulator(void) {
 // What the emulator's model of a GPU counted. A real GPU leaves all of it zero.
 typedef struct {
     double globalRequests, globalSectors, sharedRequests, bankConflicts;
-    double branches, divergentBranches, atomics, barriers;
+    double branches, divergentBranches, atomics, sharedAtomics, atomicConflicts, barriers;
     double launches, pagesOnDemand, pagesPrefetched;
 } ModelCounts;
 
@@ -37,6 +37,8 @@ static inline ModelCounts stopModelCounts(void) {
     counts.branches = (double)counted.branches;
     counts.divergentBranches = (double)counted.divergentBranches;
     counts.atomics = (double)counted.atomics;
+    counts.sharedAtomics = (double)counted.sharedAtomics;
+    counts.atomicConflicts = (double)counted.atomicConflicts;
     counts.barriers = (double)counted.barriers;
     counts.launches = (double)counted.launches;
     counts.pagesOnDemand = (double)counted.pagesOnDemand;

@@ -24,6 +24,11 @@ static inline void printModel(const ModelCounts *model) {
     printCount("divergent_branches", model->divergentBranches, "divergent branch",
                "divergent branches");
     printCount("atomics", model->atomics, "atomic", "atomics");
+    jsonNumber("shared_atomics", model->sharedAtomics);
+    jsonNumber("atomic_conflicts", model->atomicConflicts);
+    if (model->sharedAtomics > 0)
+        printf(" (%.0f global; the shared ones have %.0f conflicts)",
+               model->atomics - model->sharedAtomics, model->atomicConflicts);
     printCount("pages_on_demand", model->pagesOnDemand, "page on demand", "pages on demand");
     printCount("pages_prefetched", model->pagesPrefetched, "page prefetched", "pages prefetched");
 }
