@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from primer import encoding
 from primer.errors import UsageError
 
 VERSION = 2  # It added `items`, `item_name`, `outputs` and the role "plain".
@@ -127,7 +128,7 @@ def _timing(stored: dict[str, Any]) -> Timing:
 
 def load(path: Path) -> Results:
     try:
-        document = json.loads(path.read_text(encoding="utf-8-sig"))
+        document = json.loads(encoding.decode(path.read_bytes()))
         if document["version"] not in (1, VERSION):
             raise UsageError(
                 f"{path} has format version {document['version']}, and this primer reads "
