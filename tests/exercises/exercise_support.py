@@ -11,11 +11,16 @@ from pathlib import Path
 from unittest import mock
 
 from primer import cli
-from primer.exercises import catalog, manifest
+from primer.exercises import bundle, catalog, engine, manifest
 
 needs_emulator = unittest.skipIf(
     os.environ.get("PRIMER_CUEMU") == "", "the emulator does not build on this system"
 )
+
+
+def check_text(exercise, text, seed=1, backend="emulator", runner=None):
+    with engine.Examiner(exercise, seed, backend, runner) as examiner:
+        return examiner.check(bundle.gather(exercise, exercise.file_name, text, {}))
 
 
 class InScratchFolder(unittest.TestCase):

@@ -7,7 +7,7 @@ import zlib
 from array import array
 
 from primer.exercises import compare, picture
-from primer.exercises.model import TYPE_CODES, Tolerance
+from primer.exercises.model import TYPE_CODES, Case, Tolerance
 from primer.exercises.problem import Output
 from primer.exercises.result import CaseResult, Mistake, Result
 
@@ -68,7 +68,10 @@ class Score(unittest.TestCase):
     def score(self, *passed):
         """The first case is one that the starter passes."""
         wrong = Mistake("wrong-values", "")
-        cases = [CaseResult(str(i), None if ok else wrong, i == 0) for i, ok in enumerate(passed)]
+        cases = [
+            CaseResult(Case({"n": i}, starter_passes=i == 0), None if ok else wrong, lost=not ok)
+            for i, ok in enumerate(passed)
+        ]
         return Result("x", "emulator", tuple(cases)).score
 
     def test_credit_is_for_what_the_starter_fails(self):

@@ -5,7 +5,7 @@ import os
 from array import array
 from unittest import mock
 
-from exercise_support import InScratchFolder, needs_emulator
+from exercise_support import InScratchFolder, check_text, needs_emulator
 
 from primer import toolchain
 from primer.exercises import catalog, engine, problem
@@ -56,7 +56,7 @@ class Recording(LocalRunner):
 class Engine(InScratchFolder):
     def check(self, body, sizes=(33,), **options):
         exercise = self.load_copy("vector_add", cases=[{"n": n} for n in sizes])
-        return engine.check_text(exercise, f"{KERNELS}{HEAD}\n{body}\n}}\n", SEED, **options)
+        return check_text(exercise, f"{KERNELS}{HEAD}\n{body}\n}}\n", SEED, **options)
 
     def kinds(self, result):
         return [case.mistake and case.mistake.kind for case in result.cases]
@@ -110,7 +110,7 @@ class Engine(InScratchFolder):
             "cudaMemcpy(malloc(bytes), d_y, bytes, cudaMemcpyDeviceToHost);"
             "for (size_t i = 0; i < n; i++) h_y[i] += a * h_x[i];",
         )
-        result = engine.check_text(exercise, answer, SEED)
+        result = check_text(exercise, answer, SEED)
         self.assertEqual((result.mistake, result.score), ("host-computed", 0))
 
     def test_an_endless_host_loop_is_stopped_once(self):
@@ -141,14 +141,14 @@ class Engine(InScratchFolder):
             self.assertNotIn(secret, runner.visible)
 
     def test_a_compile_error_points_at_the_students_line(self):
-        result = engine.check_text(catalog.find("vector_add"), f"\n\n{HEAD} oops; }}", SEED)
+        result = check_text(catalog.find("vector_add"), f"\n\n{HEAD} oops; }}", SEED)
         self.assertEqual((result.mistake, result.score), ("compile-error", 0))
         self.assertIn("vector_add.cu:3:", result.feedback)
         self.assertNotIn("checker-main", result.feedback)
 
     def test_a_changed_signature_is_explained(self):
         answer = HEAD.replace("size_t", "int") + "}"
-        result = engine.check_text(catalog.find("vector_add"), answer, SEED)
+        result = check_text(catalog.find("vector_add"), answer, SEED)
         self.assertIn("must define exactly", result.feedback)
 
     def test_output_cannot_steer_the_terminal(self):

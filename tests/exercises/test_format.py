@@ -6,7 +6,16 @@ import unittest
 from exercise_support import InScratchFolder
 
 from primer.errors import PrimerError, UsageError
-from primer.exercises import answers, catalog, expression, manifest, problem, proof, source
+from primer.exercises import (
+    answers,
+    catalog,
+    expression,
+    manifest,
+    problem,
+    proof,
+    source,
+    supplied,
+)
 
 
 class Manifest(InScratchFolder):
@@ -25,7 +34,16 @@ class Manifest(InScratchFolder):
             ({"cases": [{"n": 1, "starterPasses": True}]}, "at least one case"),
             ({"cases": [{"n": 1}, {"n": 1}]}, "twice"),
             ({"cases": [{"n": [1]}]}, "numbers or strings"),
-            ({"targets": [{"require": "sectors < n", "advice": ""}]}, "reads sectors"),
+            ({"cases": [{"n": 1, "weight": 0}]}, '"weight" must be above 0'),
+            ({"cases": [{"n": 1, "hidden": "yes"}]}, '"hidden" must be true or false'),
+            ({"cases": [{"n": 1, "hidden": True}]}, "neither hidden"),
+            ({"cases": [{"n": 1, "hidden": True, "visibility": "visible"}]}, "contradicts"),
+            ({"cases": [{"n": 1, "visibility": "later"}]}, "after_due_date"),
+            ({"cases": [{"n": 1, "run": "cpu"}]}, '"run" must be one of'),
+            ({"speed": {"share": 0.3, "tiers": []}}, 'at least one of "tiers"'),
+            ({"speed": {"share": 30, "tiers": [{"time": 2}]}}, "at most 1"),
+            ({"speed": {"share": 0.3, "tiers": [{"weight": 2}]}}, '"require", "time" or both'),
+            ({"files": ["../secret"]}, "names no file"),
             ({"targets": [{"require": "atomics", "advice": ""}]}, "one comparison"),
             ({"tolerance": {"absolute": float("nan")}}, "finite"),
             ({"picture": "c"}, '"picture" must name'),
@@ -45,7 +63,7 @@ class Manifest(InScratchFolder):
     def test_unknown_files_are_secret(self):
         exercise = self.load_copy("vector_add")
         (exercise.folder / "solution.old.cu").write_text("")
-        names = {file.name for file in exercise.public_files()}
+        names = {file.name for file in supplied.for_checker(exercise, hidden=True)}
         self.assertEqual(names, {"exercise.json", "reference.py", "starter.cu"})
 
 

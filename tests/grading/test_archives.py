@@ -11,7 +11,7 @@ from grading_support import EXERCISE, RIGHT, zipped
 from intake_support import Intake
 
 from primer.errors import UsageError
-from primer.grading import matching, roster
+from primer.grading.intake import matching
 
 
 def tarred(members, mode="w:gz"):
@@ -69,7 +69,7 @@ class Archives(Intake):
 
     @mock.patch.object(matching, "ARCHIVE_SIZE", 1 << 20)
     @mock.patch.object(matching, "ARCHIVE_FILES", 20)
-    @mock.patch.object(roster, "DOWNLOAD_SIZE", 1 << 20)
+    @mock.patch("primer.grading.intake.download.DOWNLOAD_SIZE", 1 << 20)
     def test_limits(self):
         answer = {"vector_add.cu": RIGHT.encode()}
         large = {**answer, "zeros": bytes(1 << 20)}

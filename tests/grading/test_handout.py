@@ -23,6 +23,7 @@ from grading_support import (
 from primer.exercises import catalog, source
 from primer.grading import pack
 from primer.grading.model import Task
+from primer.grading.paperwork import late
 
 # A student's or Gradescope's machine knows nothing of this checkout.
 ALONE = {name: value for name, value in os.environ.items() if not name.startswith("PRIMER_")}
@@ -38,7 +39,7 @@ class Contents(unittest.TestCase):
     def test_no_solution_of_any_exercise(self):
         exercises = catalog.load_all()
         tasks = [Task(exercise) for exercise in exercises]
-        for files in (pack.student_pack(tasks), pack.autograder(tasks)):
+        for files in (pack.student_pack(tasks, late.Policy()), pack.autograder(tasks, {})):
             public = {name.rpartition("/")[2] for name in files if name.startswith("exercises/")}
             self.assertEqual(
                 public - {"harness.cuh"}, {"exercise.json", "reference.py", "starter.cu"}
@@ -48,7 +49,7 @@ class Contents(unittest.TestCase):
                 - {"cmake/probe_gpu.cu"},
                 set(),
             )
-            everything = "".join(b"".join(files.values()).decode().split())
+            everything = "".join(b"".join(files.values()).decode(errors="replace").split())
             for exercise in exercises:
                 for secret in (exercise.solution, exercise.answers):
                     self.assertNotIn("".join(source.read(secret).split()), everything, secret)

@@ -8,7 +8,7 @@ from grading_support import EXERCISE, RIGHT, STARTER, zipped
 from intake_support import Intake
 
 from primer.errors import UsageError
-from primer.grading import matching
+from primer.grading.intake import matching
 
 OTHER = RIGHT + "// second attempt\n"
 
@@ -42,7 +42,7 @@ class Downloads(Intake):
         }
         expected = {"ada": 10, "Zoë Ñandú": 10, "李雷": 4, "nothing": 0, "zipper": 10}
         self.assert_in_every_form(files, {**expected, "team_2024_01_b": 10})
-        self.assertEqual(self.roster.strays, ["roster.csv"])
+        self.assertEqual(self.download.strays, ["roster.csv"])
 
     def test_canvas(self):
         files = {
@@ -57,7 +57,7 @@ class Downloads(Intake):
         }
         expected = {"doejane (101)": 10, "doejane (102)": 4, "o'neilsam": 10, "de_la_cruzana": 10}
         self.assert_in_every_form(files, {**expected, "typist": 0, "106": 10, "107": 10})
-        self.assertEqual([s.id for s in self.roster.students if s.late], ["107", "103"])
+        self.assertEqual([n for n, c in self.choices().items() if c.late], ["107", "o'neilsam"])
 
     def test_moodle(self):
         files = {

@@ -14,6 +14,7 @@ from grading_support import EXERCISE, scratch_folder, write_tree
 from primer.errors import PrimerError
 from primer.grading import overview, reports, store
 from primer.grading.model import Grade, Mark, Task, Verdict, parse_tasks
+from primer.grading.paperwork.similarity import Likeness
 
 TASK = Task(EXERCISE, 5)
 MARKUP = '<script>alert(1)</script><img src=x onerror="alert(2)">'
@@ -21,14 +22,14 @@ MARKUP = '<script>alert(1)</script><img src=x onerror="alert(2)">'
 
 def grade(student, score, *mistakes, status="ok", remark="", feedback=""):
     mark = Mark(TASK, status, Verdict(score, feedback, mistakes), "vector_add.cu", remark)
-    return Grade(student, "", False, (mark,), ())
+    return Grade(student, "", (mark,))
 
 
 class Page(HTMLParser):
-    def __init__(self, grades, strays=(), about=""):
+    def __init__(self, grades, strays=(), about="", similar=()):
         super().__init__()
         self.tags, self.links, self.text = set(), [], ""
-        self.feed(overview.page(grades, [TASK], strays, about))
+        self.feed(overview.page(grades, [TASK], similar, strays, about))
 
     def handle_starttag(self, tag, attributes):
         self.tags.add(tag)
@@ -40,14 +41,15 @@ class Page(HTMLParser):
 
 class Csv(unittest.TestCase):
     def rows(self, grades, delimiter=","):
-        written = reports.grades_csv(grades, [TASK], 7)
+        written = reports.grades_csv(grades, [TASK], [], 7)
         return list(csv.reader(io.StringIO(written), delimiter=delimiter))
 
     def test_columns(self):
         header, partly, failed = self.rows([grade("a", 1 / 3), grade("b", None, status="error")])
         self.assertEqual(header[:5], ["student", "total", "max", "vector_add", "status"])
         self.assertEqual(
-            partly, ["a", "1.67", "5", "1.67", "ok", "", "", "", "", "feedback/a.txt", "7", "1"]
+            partly[:12],
+            ["a", "1.67", "5", "1.67", "ok", "", "", "", "", "feedback/a.txt", "7", "1"],
         )
         self.assertEqual(failed[:5], ["b", "", "5", "", "error"])
 
@@ -96,7 +98,8 @@ class Overview(unittest.TestCase):
 
     def test_names_and_output_stay_text(self):
         hostile = grade(MARKUP, 0, MARKUP, status="review", remark=MARKUP, feedback=MARKUP)
-        page = Page([hostile, grade("javascript:alert(3)#?", 1)], [MARKUP], MARKUP)
+        alike = Likeness("vector_add", "identical", {MARKUP: "grades.csv"})
+        page = Page([hostile, grade("javascript:alert(3)#?", 1)], [MARKUP], MARKUP, [alike])
         self.assertFalse(page.tags & {"script", "img"})
         self.assertIn(MARKUP, page.text)
         for link in page.links:
@@ -112,10 +115,9 @@ class OutputFolder(unittest.TestCase):
         self.out = scratch_folder(self.addCleanup)
 
     def publish(self, files):
-        output = store.Store(self.out)
-        with output.locked(), contextlib.redirect_stderr(io.StringIO()):
-            output.record(seed=1)
-            output.publish(files)
+        with store.opened(self.out) as output, contextlib.redirect_stderr(io.StringIO()):
+            reports = {name: text.encode() for name, text in files.items()}
+            output.publish(reports, {}, {"seed": 1}, {})
 
     def contents(self):
         files = [*self.out.glob("*.csv"), *self.out.glob("feedback/*")]
@@ -131,23 +133,23 @@ class OutputFolder(unittest.TestCase):
     def test_folders_that_are_not_ours(self):
         for files, message in [
             ({"grades.csv": "someone's"}, "not from an earlier run"),
-            ({"run.json": json.dumps({"version": 2, "seed": 1})}, "has version 2"),
+            ({"run.json": json.dumps({"version": 3, "seed": 1})}, "has version 3"),
             ({"run.json": "[1"}, "damaged"),
         ]:
+            self.out = write_tree(scratch_folder(self.addCleanup), files)
             with self.assertRaisesRegex(PrimerError, message):
-                store.Store(write_tree(scratch_folder(self.addCleanup), files))
+                self.publish({})
 
     def test_two_runs_at_once(self):
-        with store.Store(self.out).locked(), self.assertRaisesRegex(PrimerError, "another"):
+        with store.opened(self.out), self.assertRaisesRegex(PrimerError, "another"):
             self.publish({})
 
     def test_a_damaged_verdict_is_checked_again(self):
-        output = store.Store(self.out)
-        with output.locked():
-            output.keep("key", Verdict(0.5, "why", ("crash",)))
-        self.assertEqual(output.verdict("key"), Verdict(0.5, "why", ("crash",)))
-        next(self.out.rglob("key.json")).write_text("")
-        self.assertIsNone(output.verdict("key"))
+        file = self.out / "verdict.json"
+        store.write_verdict(file, Verdict(0.5, "why", ("crash",)))
+        self.assertEqual(store.read_verdict(file), Verdict(0.5, "why", ("crash",)))
+        file.write_text("")
+        self.assertIsNone(store.read_verdict(file))
 
 
 class Points(unittest.TestCase):

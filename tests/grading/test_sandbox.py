@@ -38,9 +38,14 @@ class Probing(unittest.TestCase):
         for path in (cls.tools, cls.probe):
             path.chmod(0o755)
 
-    def attempt(self, what, argument, stage="run", view=None, **limits):
-        folder = Path(tempfile.mkdtemp(dir=scratch_folder(self.addCleanup)))
-        command = Command(stage, (str(self.probe), what, str(argument)), folder, (self.tools,), 60)
+    def own_folder(self):
+        return Path(tempfile.mkdtemp(dir=scratch_folder(self.addCleanup)))
+
+    def attempt(self, what, argument, stage="run", view=None, seconds=60, **limits):
+        folder = self.own_folder()
+        command = Command(
+            stage, (str(self.probe), what, str(argument)), folder, (self.tools,), seconds
+        )
         self.sandbox = Sandbox(Settings(view or self.view, replace(LIMITS, **limits)))
         outcome = self.sandbox.run(command)
         self.assertEqual(watchdog.children(os.getpid()), [])
@@ -74,14 +79,14 @@ class Guards:
         self.assertTrue(self.sandbox.may_have_starved)
 
     def test_time(self):
-        self.assertEqual(self.attempt("spin", 20, run_seconds=0.2).stopped, "time")
-        self.assertEqual(self.attempt("sleep", 20, run_seconds=0.2).stopped, "time")
+        self.assertEqual(self.attempt("spin", 20, seconds=0.2).stopped, "time")
+        self.assertEqual(self.attempt("sleep", 20, seconds=0.2).stopped, "time")
         self.assertEqual(self.attempt("sleep", 20, "compile", compile_seconds=0.2).stopped, "time")
 
     def test_memory_of_all_processes_together(self):
         for stage in ("compile", "run"):
             self.assertEqual(self.attempt("memory", 100, stage).stopped, "memory")
-        self.assertEqual(self.attempt("memory", 20, run_seconds=0.3).stopped, "time")
+        self.assertEqual(self.attempt("memory", 20, seconds=0.3).stopped, "time")
 
     def test_processes(self):
         outcome = self.attempt("fork", 40)
@@ -114,10 +119,10 @@ class Guards:
             self.assert_denied("getenv", "COURSE_TOKEN")
         self.assert_allowed("getenv", "PATH")
 
-    def test_a_full_disk_is_the_graders_failure(self):
-        full = mock.patch("shutil.disk_usage", return_value=mock.Mock(free=0))
-        with full, self.assertRaisesRegex(GraderError, "is full"):
-            self.attempt("exit", 1)
+    def test_an_answer_is_told_to_take_one_core(self):
+        command = Command("run", ("printenv", "CUEMU_THREADS"), self.own_folder(), (), 60)
+        with mock.patch.dict(os.environ, CUEMU_THREADS="8"):
+            self.assertEqual(Sandbox(Settings(self.view)).run(command).stdout, "1\n")
 
 
 @needs_bubblewrap
@@ -168,7 +173,7 @@ class WithBubblewrap(Guards, Probing):
         self.assert_denied("write", folder / "private" / "new", view=view)
 
     def test_a_sandbox_that_does_not_start_is_the_graders_failure(self):
-        folder = Path(tempfile.mkdtemp(dir=scratch_folder(self.addCleanup)))
+        folder = self.own_folder()
         command = Command("run", ("true",), folder, (folder / "absent",), 60)
         with self.assertRaisesRegex(GraderError, "did not start.*absent"):
             Sandbox(Settings(self.view)).run(command)

@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from primer import backend, paths, toolchain
+from primer import backend, namespaces, paths, toolchain
 from primer.cli import Subparsers
 from primer.errors import PrimerError
 
@@ -134,11 +134,11 @@ def examine(scratch: Path) -> Iterator[Finding]:
     if all(finding.state == OK for finding in basics):
         yield examine_emulator(scratch)
         yield from examine_gpu(scratch)
-    if shutil.which("bwrap"):
-        yield Finding(OK, "bubblewrap", "found")
+    if trouble := namespaces.trouble():
+        text = f"the sandbox, which only `primer grade` needs, {trouble.what}"
+        yield Finding(ABSENT if trouble.is_absent else PROBLEM, "bubblewrap", text, trouble.fix)
     else:
-        fix = "only `primer grade` needs it: `sudo apt install bubblewrap`"
-        yield Finding(ABSENT, "bubblewrap", "not found", fix)
+        yield Finding(OK, "bubblewrap", "ran a program in a sandbox")
 
 
 def doctor(args: argparse.Namespace) -> int:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from primer import backend, interruptions
 from primer.cli import Subparsers
-from primer.exercises import catalog, practice, proof
+from primer.exercises import catalog, manifest, practice, proof
 from primer.exercises.model import Exercise
 
 
@@ -33,6 +33,7 @@ def prove(args: argparse.Namespace) -> int:
             exercises += catalog.load_under(Path(target))
         else:
             exercises.append(catalog.find(target, args.exercises))
+    manifest.warn(exercises)
     chosen = backend.choose(args.backend)
     chosen.announce()
     seed = practice.fresh_seed() if args.seed is None else args.seed

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 
 from primer.cli import Subparsers
-from primer.exercises import catalog, workspace
+from primer.exercises import catalog, supplied, workspace
 
 
 def register(commands: Subparsers) -> None:
@@ -19,6 +19,8 @@ def start(args: argparse.Namespace) -> int:
     file = workspace.shown(workspace.working_copy(exercise))
     is_new = workspace.start(exercise)
     print(f"{workspace.task(exercise)}\n")
+    for path in supplied.for_answers(exercise):
+        print(f"The checker supplies {workspace.shown(path)}.")
     if not is_new:
         print(f"{file} is already there, and is left as it is. `reset` starts it afresh.")
     print(f"Edit {file}, then run: {catalog.suggestion('check', exercise)}")

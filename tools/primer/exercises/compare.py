@@ -49,8 +49,8 @@ def compare_output(output: Output, data: bytes, tolerance: Tolerance) -> Mistake
         return None
     got = unpack(output.type, data)
     if output.name == RETURNED:
-        text = f"returned {_show(output, got[0])}, expected {_show(output, output.wanted[0])}"
-        return Mistake("wrong-values", text)
+        returned, wanted = (", ".join(_show(output, v) for v in vs) for vs in (got, output.wanted))
+        return Mistake("wrong-values", f"returned {returned}, expected {wanted}")
 
     size = len(data) // len(got)
     spans = ((i, slice(i * size, (i + 1) * size)) for i in wrong)

@@ -4,9 +4,11 @@
 #define PRIMER_HARNESS_H
 
 #include <cuda_runtime.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 typedef struct {
     unsigned long long bytes;
@@ -14,6 +16,8 @@ typedef struct {
 } PrimerExtent;
 
 static cudaError_t primerError;
+static int primerRounds, primerRound; // An answer is called more than once only to be timed.
+static double primerStarted;
 
 // Keeps the first error. One before the call means that the machine is at fault, not the answer.
 static inline void primerNote(cudaError_t error) {
@@ -70,23 +74,50 @@ static inline void primerSave(FILE *output, const void *array, size_t bytes, int
 }
 
 // The output ends with the name of the first CUDA error, which also shows that it is complete.
-static inline int primerFinish(FILE *output) {
+static inline void primerFinish(FILE *output) {
 #ifndef __CUEMU__ // The emulator explains an unchecked error itself, as long as it stays unchecked.
     if (cudaPeekAtLastError() != cudaSuccess)
         fprintf(stderr, "the last CUDA error: %s\n", cudaGetErrorString(cudaGetLastError()));
 #endif
     fprintf(output, "%s\n", cudaGetErrorName(primerError));
-    return fclose(output) != 0;
+    fclose(output);
+}
+
+static inline int primerNextRound(FILE *input) {
+    if (primerRound == 0)
+        primerRead(input, &primerRounds, sizeof primerRounds);
+    else if (primerRound < primerRounds)
+        fseek(input, sizeof primerRounds, SEEK_SET);
+    return primerRound++ < primerRounds && primerError == cudaSuccess;
+}
+
+static inline double primerWaitAndReadClock(void) {
+    struct timespec now;
+    primerNote(cudaDeviceSynchronize());
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
 static inline void primerBegin(FILE *input) {
-    fclose(input);
+    if (primerRound == primerRounds)
+        fclose(input);
     remove("input.bin");
     primerNote(cudaFree(NULL)); // Starts the device, if no array has done so.
     if (primerError != cudaSuccess) {
         fprintf(stderr, "the checker could not set up: %s\n", cudaGetErrorString(primerError));
         exit(77);
     }
+    if (primerRounds > 1)
+        primerStarted = primerWaitAndReadClock();
+}
+
+static inline void primerStopClock(void) {
+    if (primerRounds == 1)
+        return;
+    double seconds = primerWaitAndReadClock() - primerStarted;
+    FILE *times = primerOpen("times.bin", "ab");
+    fwrite(&seconds, sizeof seconds, 1, times);
+    fclose(times);
 }
 
 #endif

@@ -2,16 +2,30 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 from primer.errors import PrimerError
 from primer.exercises import compare, expression
 from primer.exercises.execution import Run
 from primer.exercises.model import Exercise
-from primer.exercises.problem import Output, Problem, unpack
-from primer.exercises.report import Report
-from primer.exercises.result import Mistake
+from primer.exercises.problem import Problem
+from primer.exercises.report import ALWAYS_COUNTED
+from primer.exercises.result import MISSED_TARGET, Mistake
 
-# Copies smaller than this are flags, counts and partial sums rather than the work itself.
-BULK_BYTES = 1024
+
+@dataclass
+class Attempt:
+    problem: Problem
+    run: Run | None  # On the emulator.
+    mistake: Mistake | None
+
+    @property
+    def size(self) -> int:
+        return len(self.problem.payload)
+
+    @property
+    def values_right(self) -> bool:
+        return self.mistake is None or self.mistake.kind == MISSED_TARGET
 
 
 def results(exercise: Exercise, problem: Problem, run: Run) -> Mistake | None:
@@ -44,81 +58,49 @@ def emulated(exercise: Exercise, problem: Problem, run: Run) -> Mistake | None:
         return run.failure
     if exercise.strict and run.report.warnings:
         return run.report.warnings[0]
-    if exercise.needs_kernel and not run.report.counters["launches"] and work(problem):
+    if exercise.needs_kernel and not run.report.counters["launches"] and problem.work:
         why = cause.feedback if cause else "The result has to come from a kernel."
         return Mistake("no-kernel", why)
-    counters = _own_counters(problem, run.report)
-    return (
-        wrong or _through_host(exercise, problem, counters) or _target(exercise, problem, counters)
-    )
+    if wrong or problem.case.run != "checked":
+        return wrong
+    for target in exercise.targets:
+        if missed := shortfall(exercise, Attempt(problem, run, None), target.require, target.when):
+            said = f"The target is {target.require}, as counted by the emulator's model."
+            return Mistake(MISSED_TARGET, f"{said}\n{missed}\n{target.advice}")
+    return None
 
 
-def right_without_kernels(exercise: Exercise, problem: Problem, run: Run) -> bool:
-    """Whether most of the work was done in a run with every kernel switched off."""
-    if run.failure:
-        return False
-    right = 0
-    for output in problem.outputs:
-        wrong = compare.wrong_indices(output, run.outputs[output.name], exercise.tolerance)
-        right += len(set(_work(output)).difference(wrong))
-    if problem.lines:
-        expected = compare.printed_lines("\n".join(problem.lines))
-        right += (expected & compare.printed_lines(run.stdout)).total()
-    return 2 * right > work(problem)
-
-
-def _work(output: Output) -> list[int]:
-    """The elements that take computing: not left as they were, not zero, not a status."""
-    if output.type == "cudaError_t":
-        return []
-    pairs = zip(unpack(output.type, output.before), output.wanted, strict=True)
-    return [i for i, (before, wanted) in enumerate(pairs) if wanted and wanted != before]
-
-
-def work(problem: Problem) -> int:
-    """How many of the results take computing."""
-    return len(problem.lines or ()) + sum(len(_work(output)) for output in problem.outputs)
-
-
-def _own_counters(problem: Problem, report: Report) -> dict[str, int]:
+def own_counters(attempt: Attempt) -> dict[str, float]:
     """The counters without the checker's own copies."""
-    counters = dict(report.counters)
-    counters["bytesToDevice"] -= problem.uploaded
-    counters["bytesToHost"] -= problem.downloaded
+    assert attempt.run and attempt.run.report
+    counters = dict(attempt.run.report.counters)
+    counters["bytesToDevice"] -= attempt.problem.uploaded
+    counters["bytesToHost"] -= attempt.problem.downloaded
     return counters
 
 
-def _through_host(exercise: Exercise, problem: Problem, counters: dict[str, int]) -> Mistake | None:
-    """Catches a result that is computed on the host and only passed on by a kernel."""
-    if not exercise.needs_kernel or exercise.function.places != {"device"}:
-        return None
-    fetched, sent = counters["bytesToHost"], counters["bytesToDevice"]
-    if fetched >= max(BULK_BYTES, problem.uploaded // 4):
-        moved = f"copied {fetched} bytes to the host"
-    elif sent >= max(BULK_BYTES, problem.downloaded // 2):
-        moved = f"copied {sent} bytes from the host"
-    else:
-        return None
-    return Mistake(
-        "host-computed",
-        f"The arrays are already in device memory, yet the answer {moved}.\n"
-        "Do the work in kernels, and remove any copies made for debugging.",
-    )
+def needs_model(problem: Problem, conditions: list[str]) -> bool:
+    """Counting by warp is slow, so it is switched on only where something depends on it."""
+    read = set[str]().union(*map(expression.names, conditions))
+    return not read <= {*ALWAYS_COUNTED, *problem.numbers}
 
 
-def _target(exercise: Exercise, problem: Problem, counters: dict[str, int]) -> Mistake | None:
-    values = {**problem.numbers, **counters}
+def shortfall(exercise: Exercise, attempt: Attempt, require: str, when: str = "1") -> str | None:
+    """Both sides of a condition on the counters, unless it holds."""
+    values = {**attempt.problem.numbers, **own_counters(attempt)}
+    unknown = (expression.names(require) | expression.names(when)) - values.keys()
+    if not values["launches"]:  # The report then has no kernel to name the model's counters.
+        values.update(dict.fromkeys(unknown, 0))
+    elif unknown:
+        raise PrimerError(
+            f"{exercise.folder}: `{require}` reads {min(unknown)}, which is none of "
+            f"{', '.join(sorted(values))}"
+        )
     try:
-        for target in exercise.targets:
-            applies = expression.evaluate(target.when, values)
-            if applies and not expression.evaluate(target.require, values):
-                left, right = expression.sides(target.require)
-                got, bound = (expression.evaluate(side, values) for side in (left, right))
-                return Mistake(
-                    "missed-target",
-                    f"The target is {target.require}, as counted by the emulator's model.\n"
-                    f"Here {left} is {got:.10g}, against {bound:.10g}.\n{target.advice}",
-                )
+        if not expression.evaluate(when, values) or expression.evaluate(require, values):
+            return None
+        left, right = expression.sides(require)
+        got, bound = (expression.evaluate(side, values) for side in (left, right))
     except expression.ExpressionError as error:
         raise PrimerError(f"{exercise.folder}: a target cannot be worked out: {error}") from None
-    return None
+    return f"Here {left} is {got:.10g}, against {bound:.10g}."

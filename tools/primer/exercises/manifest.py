@@ -4,44 +4,38 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from primer.console import say
 from primer.errors import PrimerError
-from primer.exercises import expression, source
+from primer.exercises import cases, expression, fields, signature, source
 from primer.exercises.model import (
     MANIFEST,
-    TYPE_CODES,
-    Case,
+    SECONDS,
     Exercise,
     Function,
-    Layout,
     Parameter,
     Target,
+    Tier,
     Tolerance,
 )
-from primer.exercises.report import COUNTERS
 
 VERSION = 1
 KINDS = ("write", "fix", "optimise")
 
 _FIELDS = (
-    *("version", "title", "kind", "order", "function", "arrays", "cases", "hints"),
-    *("targets", "tolerance", "picture", "needsKernel", "strict"),
-)
-_JSON_NAMES = {str: "a string", list: "a list", dict: "an object", bool: "true or false"}
-_FUNCTION = re.compile(r"(?P<returns>[\w ]+?) (?P<name>\w+) ?\((?P<parameters>.*)\)")
-_PARAMETER = re.compile(r"(?:const )?(?P<type>[\w ]+?)(?: ?(?P<pointer>\*) ?| )(?P<name>\w+)")
-_LAYOUT = re.compile(
-    r"(device|host|pinned|managed) +(in|out|inout) *\[(.+)\](?: *offset +(.+))?", re.ASCII
+    *("version", "title", "kind", "order", "function", "arrays", "cases", "hints", "seconds"),
+    *("targets", "targetShare", "speed", "files", "hiddenFiles"),
+    *("tolerance", "picture", "needsKernel", "strict"),
 )
 
 
 def load(folder: Path) -> Exercise:
     path = folder / MANIFEST
     try:
-        return _exercise(folder.resolve(), json.loads(source.decode(path.read_bytes())))
+        return _exercise(folder.resolve(), json.loads(source.read(path)))
     except OSError as error:
         raise PrimerError(f"{path}: {error.strerror}") from None
     except json.JSONDecodeError as error:
@@ -50,52 +44,99 @@ def load(folder: Path) -> Exercise:
         raise PrimerError(f"{path}: {error}") from None
 
 
+def warn(exercises: Iterable[Exercise]) -> None:
+    """Not an error, since such a key also serves to give one size two sets of inputs."""
+    for exercise in exercises:
+        for key, guess in exercise.meaningless.items():
+            say(
+                f'warning: {exercise.folder / MANIFEST}: "{key}" in a case means nothing: it is no '
+                f"setting, and nothing reads it.{guess or f' A label is called {cases.NOTE}.'}"
+            )
+
+
+def without_hidden(exercise: Exercise) -> bytes:
+    """The manifest as students get it."""
+    data = json.loads(source.read(exercise.folder / MANIFEST))
+    shown = zip(data["cases"], exercise.cases, strict=True)
+    data["cases"] = [written for written, case in shown if not case.hidden]
+    data.pop("hiddenFiles", None)
+    return (json.dumps(data, indent=2, ensure_ascii=False) + "\n").encode()
+
+
 def _exercise(folder: Path, data: Any) -> Exercise:
     if not isinstance(data, dict):
         raise ValueError("must hold one JSON object")
-    version = _get(data, "version", int)
+    version = fields.get(data, "version", int)
     if version != VERSION:
         raise ValueError(f"has version {version}; this CUDA Primer reads version {VERSION}")
-    _only(data, _FIELDS)
+    fields.only(data, _FIELDS)
     if not re.fullmatch(r"[a-z][a-z0-9_]*", folder.name):
         raise ValueError("name the folder in lower-case letters, digits and _; files are named so")
+    for name in ("starter.cu", "reference.py"):
+        if not (folder / name).is_file():
+            raise ValueError(f"there is no {name} beside it")
+
+    function = signature.parse(
+        fields.get(data, "function", str), fields.get(data, "arrays", dict, {})
+    )
+    targets = tuple(map(_target, fields.items(data, "targets", dict, [])))
+    speed = fields.get(data, "speed", dict, {})
+    fields.only(speed, ("share", "tiers"))
+    tiers = tuple(map(_tier, fields.items(speed, "tiers", dict) if speed else ()))
+    read = cases.read_by(folder / "reference.py") | _read_by(function, targets, tiers)
+    seconds = fields.positive(data, "seconds", SECONDS)
+    listed = tuple(cases.parse(case, read, seconds) for case in fields.items(data, "cases", dict))
     exercise = Exercise(
         folder=folder,
-        title=_get(data, "title", str),
-        kind=_get(data, "kind", str),
-        order=_get(data, "order", float, 0),
-        function=_function(_get(data, "function", str), _get(data, "arrays", dict, {})),
-        cases=tuple(_case(case) for case in _list(data, "cases", dict)),
-        hints=tuple(_list(data, "hints", str)),
-        targets=tuple(_target(target) for target in _list(data, "targets", dict, [])),
-        tolerance=_tolerance(_get(data, "tolerance", dict, {})),
-        picture=_get(data, "picture", str, "") or None,
-        needs_kernel=_get(data, "needsKernel", bool, True),
-        strict=_get(data, "strict", bool, False),
+        title=fields.get(data, "title", str),
+        kind=fields.choice(data, "kind", KINDS),
+        order=fields.get(data, "order", float, 0),
+        function=function,
+        cases=listed,
+        hints=tuple(fields.items(data, "hints", str)),
+        targets=targets,
+        target_share=fields.positive(data, "targetShare", 0.5, most=1),
+        tiers=tiers,
+        speed_share=fields.positive(speed, "share", most=1) if speed else 0,
+        files=tuple(fields.items(data, "files", str, [])),
+        hidden_files=tuple(fields.items(data, "hiddenFiles", str, [])),
+        tolerance=_tolerance(fields.get(data, "tolerance", dict, {})),
+        picture=fields.get(data, "picture", str, "") or None,
+        needs_kernel=fields.get(data, "needsKernel", bool, True),
+        strict=fields.get(data, "strict", bool, False),
+        meaningless=dict(cases.meaningless(listed, read)),
     )
     _check_together(exercise)
     return exercise
 
 
+def _read_by(function: Function, targets: Iterable[Target], tiers: Iterable[Tier]) -> set[str]:
+    texts = [text for target in targets for text in (target.require, target.when)]
+    texts += [tier.require for tier in tiers if tier.require]
+    for parameter in function.parameters:
+        layout = parameter.layout
+        texts += [*layout.shape, layout.offset] if layout else []
+    return {p.name for p in function.parameters}.union(*map(expression.names, texts))
+
+
 def _check_together(exercise: Exercise) -> None:
-    if exercise.kind not in KINDS:
-        raise ValueError(f'"kind" must be one of {", ".join(KINDS)}')
-    if exercise.kind == "optimise" and not exercise.targets:
-        raise ValueError('an "optimise" exercise needs "targets"')
-    if all(case.starter_passes for case in exercise.cases):
-        raise ValueError('"cases" needs at least one case that the starter does not pass')
+    if exercise.kind == "optimise" and not (exercise.targets or exercise.tiers):
+        raise ValueError('an "optimise" exercise needs "targets" or "speed"')
+    if exercise.speed_share and not exercise.tiers:
+        raise ValueError('"speed" needs at least one of "tiers"')
+    basic = [case for case in exercise.cases if case.run == "checked" and not case.hidden]
+    if not basic or (exercise.speed_share < 1 and all(case.starter_passes for case in basic)):
+        raise ValueError(
+            '"cases" needs at least one case that the starter does not pass, and that is neither '
+            'hidden nor given a "run"'
+        )
     if len({case.label for case in exercise.cases}) < len(exercise.cases):
         raise ValueError('"cases" lists one case twice')
-    for file in (exercise.starter, exercise.reference):
-        if not file.is_file():
-            raise ValueError(f"there is no {file.name} beside it")
+    for pattern in (*exercise.files, *exercise.hidden_files):
+        inside = pattern and not Path(pattern).is_absolute() and ".." not in Path(pattern).parts
+        if not inside or not any(exercise.folder.glob(pattern)):
+            raise ValueError(f'"{pattern}" names no file in the exercise\'s folder')
     parameters = exercise.function.parameters
-    known = {*COUNTERS, *exercise.cases[0].values, *(p.name for p in parameters if not p.layout)}
-    for target in exercise.targets:
-        if unknown := (expression.names(target.require) | expression.names(target.when)) - known:
-            raise ValueError(
-                f"a target reads {min(unknown)}, which is none of {', '.join(sorted(known))}"
-            )
     if exercise.picture and not any(_is_picture(p, exercise.picture) for p in parameters):
         raise ValueError(
             '"picture" must name an unsigned char output of [height][width] or [height][width][3]'
@@ -105,82 +146,33 @@ def _check_together(exercise: Exercise) -> None:
 def _is_picture(parameter: Parameter, name: str) -> bool:
     shape = parameter.layout.shape if parameter.layout and parameter.is_output else ()
     drawable = len(shape) == 2 or shape[2:] == ("3",)
-    return parameter.name == name and parameter.type == "unsigned char" and drawable
-
-
-def _function(declaration: str, arrays: dict[str, Any]) -> Function:
-    declaration = " ".join(declaration.split()).rstrip(";")
-    match = _FUNCTION.fullmatch(declaration)
-    if not match:
-        raise ValueError('"function" must read like "void scale(float *x, size_t n)"')
-    if match["returns"] != "void":
-        _known_type(match["returns"])
-    texts = [] if match["parameters"] in ("", "void") else match["parameters"].split(",")
-    parameters = tuple(_parameter(text.strip(), arrays) for text in texts)
-    if extra := arrays.keys() - {parameter.name for parameter in parameters if parameter.layout}:
-        raise ValueError(f'"arrays" has {min(extra)}, which is not a pointer in "function"')
-    return Function(declaration, match["name"], match["returns"], parameters)
-
-
-def _parameter(text: str, arrays: dict[str, Any]) -> Parameter:
-    match = _PARAMETER.fullmatch(text)
-    if not match:
-        raise ValueError(f'the parameter "{text}" must read like "size_t n" or "const float *a"')
-    name, element = match["name"], _known_type(match["type"])
-    if not match["pointer"]:
-        return Parameter(name, element)
-    described = _LAYOUT.fullmatch(str(arrays.get(name, "")).strip())
-    if not described:
-        raise ValueError(f'"arrays" must describe {name}, like "device in [height][width]"')
-    place, direction, shape, offset = described.groups()
-    layout = Layout(place, direction, tuple(re.split(r"\] *\[", shape)), offset or "0")
-    return Parameter(name, element, layout)
-
-
-def _known_type(name: str) -> str:
-    if name not in TYPE_CODES:
-        raise ValueError(f'the type "{name}" is none of {", ".join(TYPE_CODES)}')
-    return name
-
-
-def _case(data: dict[str, Any]) -> Case:
-    values = {name: value for name, value in data.items() if name != "starterPasses"}
-    if not values or not all(isinstance(value, int | float | str) for value in values.values()):
-        raise ValueError('each case must hold numbers or strings, like {"n": 257}')
-    return Case(values, _get(data, "starterPasses", bool, False))
+    return parameter.name == name and parameter.type in ("unsigned char", "uint8_t") and drawable
 
 
 def _target(data: dict[str, Any]) -> Target:
-    _only(data, ("require", "when", "advice"))
-    expression.sides(_get(data, "require", str))
-    return Target(data["require"], _get(data, "when", str, "1"), _get(data, "advice", str))
+    fields.only(data, ("require", "when", "advice"))
+    expression.sides(fields.get(data, "require", str))
+    when, advice = fields.get(data, "when", str, "1"), fields.get(data, "advice", str)
+    return Target(data["require"], when, advice)
+
+
+def _tier(data: dict[str, Any]) -> Tier:
+    fields.only(data, ("require", "time", "weight", "advice"))
+    tier = Tier(
+        require=fields.get(data, "require", str, ""),
+        time=fields.positive(data, "time", 0),
+        weight=fields.positive(data, "weight", 1),
+        advice=fields.get(data, "advice", str, ""),
+    )
+    if tier.require:
+        expression.sides(tier.require)
+    elif not tier.time:
+        raise ValueError('each of "tiers" needs "require", "time" or both')
+    return tier
 
 
 def _tolerance(data: dict[str, Any]) -> Tolerance:
-    _only(data, ("absolute", "relative"))
-    if not all(0 <= _get(data, name, float) < float("inf") for name in data):
+    fields.only(data, ("absolute", "relative"))
+    if not all(0 <= fields.get(data, name, float) < float("inf") for name in data):
         raise ValueError("a tolerance must be finite and not negative")
     return Tolerance(**data)
-
-
-def _only(data: dict[str, Any], fields: Collection[str]) -> None:
-    for name in data:
-        if name not in fields:
-            raise ValueError(f'the field "{name}" is none of {", ".join(fields)}')
-
-
-def _get(data: dict[str, Any], name: str, kind: type, default: Any = None) -> Any:
-    if name not in data:
-        if default is None:
-            raise ValueError(f'"{name}" is missing')
-        return default
-    if type(data[name]) not in ((int, float) if kind is float else (kind,)):
-        raise ValueError(f'"{name}" must be {_JSON_NAMES.get(kind, "a number")}')
-    return data[name]
-
-
-def _list(data: dict[str, Any], name: str, kind: type, default: Any = None) -> list[Any]:
-    items: list[Any] = _get(data, name, list, default)
-    if not all(isinstance(item, kind) for item in items):
-        raise ValueError(f'each item of "{name}" must be {_JSON_NAMES[kind]}')
-    return items

@@ -2,25 +2,40 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 MANIFEST = "exercise.json"
 
+SECONDS = 10.0  # For a case, unless the exercise says otherwise.
+RUNS = ("checked", "unchecked", "gpu")
+VISIBILITIES = ("visible", "after_due_date", "after_published", "hidden")  # Gradescope's words.
+STREAM = "cudaStream_t"
+
 # C types, and the letter that Python's `array` module has for each.
 TYPE_CODES = {
-    "float": "f",
-    "double": "d",
-    "unsigned char": "B",
-    "int": "i",
-    "unsigned": "I",
-    "unsigned int": "I",
-    "long long": "q",
-    "unsigned long long": "Q",
-    "size_t": "Q",
+    **{"float": "f", "double": "d", "bool": "B", "char": "b", "signed char": "b"},
+    **{"unsigned char": "B", "short": "h", "unsigned short": "H", "int": "i", "unsigned": "I"},
+    **{"uint": "I", "long": "q", "unsigned long": "Q", "long long": "q", "unsigned long long": "Q"},
+    **{"int8_t": "b", "uint8_t": "B", "int16_t": "h", "uint16_t": "H", "int32_t": "i"},
+    **{"uint32_t": "I", "int64_t": "q", "uint64_t": "Q", "size_t": "Q", "ptrdiff_t": "q"},
     "cudaError_t": "i",
 }
+_VECTOR = re.compile(r"(u?)(char|short|int|long|longlong)([1-4])|(float|double)([1-4])")
+
+
+def components(name: str) -> tuple[str, int]:
+    """A type as so many of a plain one: float4 is four of float."""
+    if name == "dim3":
+        return "unsigned", 3
+    if not (found := _VECTOR.fullmatch(name)):
+        return name, 1
+    if found[4]:
+        return found[4], int(found[5])
+    plain = f"{'unsigned ' * len(found[1])}{found[2]}".replace("longlong", "long long")
+    return plain.replace("unsigned int", "unsigned"), int(found[3])
 
 
 @dataclass(frozen=True)
@@ -41,7 +56,7 @@ class Parameter:
 
     @property
     def is_input(self) -> bool:
-        return self.layout is None or self.layout.direction != "out"
+        return self.layout.direction != "out" if self.layout else self.type != STREAM
 
     @property
     def is_output(self) -> bool:
@@ -65,7 +80,17 @@ class Function:
 @dataclass(frozen=True)
 class Case:
     values: Mapping[str, int | float | str]
-    starter_passes: bool
+    starter_passes: bool = False
+    weight: float = 1
+    visibility: str = "visible"
+    concealed: bool = False  # Students are never told its values.
+    seconds: float = SECONDS
+    run: str = "checked"
+    measured: bool = False  # The tiers of speed are judged on it.
+
+    @property
+    def hidden(self) -> bool:
+        return self.visibility != "visible"
 
     @property
     def label(self) -> str:
@@ -78,6 +103,16 @@ class Target:
 
     require: str
     when: str
+    advice: str
+
+
+@dataclass(frozen=True)
+class Tier:
+    """A step in the points for speed."""
+
+    require: str  # A comparison over the counters, or nothing.
+    time: float  # The most that it may take on a GPU, in times the solution's; or 0.
+    weight: float
     advice: str
 
 
@@ -97,10 +132,22 @@ class Exercise:
     cases: tuple[Case, ...]
     hints: tuple[str, ...]
     targets: tuple[Target, ...]
+    target_share: float  # Of a case, that missing a target costs.
+    tiers: tuple[Tier, ...]
+    speed_share: float  # Of the exercise, that the tiers earn.
+    files: tuple[str, ...]  # Patterns.
+    hidden_files: tuple[str, ...]
     tolerance: Tolerance
     picture: str | None  # The output array to draw.
     needs_kernel: bool
     strict: bool  # The emulator's warnings fail a case too.
+    meaningless: Mapping[str, str]  # Keys of cases that nothing reads, each with a guess or none.
+
+    @property
+    def needs_gpu(self) -> bool:
+        """Whether some of its points cannot be given without one."""
+        timed_only = any(not tier.require for tier in self.tiers)
+        return timed_only or any(case.run == "gpu" for case in self.cases)
 
     @property
     def name(self) -> str:
@@ -135,8 +182,3 @@ class Exercise:
     @property
     def answers(self) -> Path:
         return self.folder / "answers.txt"
-
-    def public_files(self) -> list[Path]:
-        """All that a check needs. Every other file in the folder is secret."""
-        files = [self.folder / MANIFEST, self.reference, self.starter, self.harness]
-        return [file for file in files if file.is_file()]

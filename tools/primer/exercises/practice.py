@@ -7,7 +7,7 @@ import textwrap
 from pathlib import Path
 
 from primer import files
-from primer.exercises import catalog, engine, progress, workspace
+from primer.exercises import catalog, engine, manifest, progress, workspace
 from primer.exercises.model import Exercise
 
 
@@ -16,8 +16,11 @@ def fresh_seed() -> int:
 
 
 def check(exercise: Exercise, file: Path, seed: int, backend: str) -> bool:
+    manifest.warn([exercise])
     result = engine.check(exercise, file, seed, backend)
     print(f"{exercise.name}: {exercise.title}\n\n{result.feedback}\n")
+    for doubt in result.doubts:
+        print(f"A grader would mark this for review: {doubt.feedback}\n")
     if result.picture:
         picture = workspace.working_copy(exercise).with_suffix(".png")
         files.write_whole(picture, result.picture)
@@ -29,7 +32,9 @@ def check(exercise: Exercise, file: Path, seed: int, backend: str) -> bool:
     where = f"on the {'GPU' if result.backend == 'gpu' else 'emulator'}, seed {seed}"
     right = sum(case.passed for case in result.cases)
     verdict = "Passed" if result.passed else "Not yet"
-    print(f"{verdict}: {right} of {len(result.cases)} cases ({where}).")
+    reached = sum(tier.reached for tier in result.tiers)
+    tiers = f" and {reached} of {len(result.tiers)} tiers of speed" if result.tiers else ""
+    print(f"{verdict}: {right} of {len(result.cases)} cases{tiers} ({where}).")
     return result.passed
 
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from primer.exercises import answers, engine, source
+from primer.exercises import answers, bundle, engine, source
 from primer.exercises.model import Exercise
 from primer.exercises.result import Result
 
@@ -31,11 +31,16 @@ def prove(exercise: Exercise, seed: int, backend: str = "emulator") -> Iterator[
     others = answers.load(exercise)
     yield Claim("starter and solution agree outside the answer", drift(starter, solution))
     yield Claim("there are hints and other answers", _too_few(exercise, others))
-    yield _passes("the solution", engine.check_text(exercise, solution, seed, backend))
-    yield _starter_fails(engine.check_text(exercise, starter, seed))
-    for other in others:
-        result = engine.check_text(exercise, other.text, seed)
-        yield _passes(f'"{other.title}"', result) if other.right else _fails(other, result)
+    with engine.Examiner(exercise, seed, backend) as examiner:
+
+        def check(text: str, emulator_only: bool = True) -> Result:
+            return examiner.check(bundle.on_disk(exercise, exercise.solution, text), emulator_only)
+
+        yield _passes("the solution", check(solution, emulator_only=False), in_full=True)
+        yield _starter_fails(check(starter))
+        for other in others:
+            result = check(other.text)
+            yield _passes(f'"{other.title}"', result) if other.right else _fails(other, result)
 
 
 def drift(starter: str, solution: str) -> str | None:
@@ -73,10 +78,11 @@ def _too_few(exercise: Exercise, others: list[answers.Answer]) -> str | None:
     return None
 
 
-def _passes(what: str, result: Result) -> Claim:
-    warned = [note for note in result.notes if note != engine.NO_MANAGED_NOTE]
-    fault = None if result.passed and not warned else result.feedback
-    return Claim(f"{what} passes on the {'GPU' if result.backend == 'gpu' else 'emulator'}", fault)
+def _passes(what: str, result: Result, in_full: bool = False) -> Claim:
+    warned = set(result.notes) - {engine.NO_MANAGED_NOTE, engine.NOT_COUNTED_NOTE}
+    holds = result.passed and not warned and (result.score == 1 or not in_full)
+    where = "GPU" if result.backend == "gpu" else "emulator"
+    return Claim(f"{what} passes on the {where}", None if holds else result.feedback)
 
 
 def _starter_fails(result: Result) -> Claim:
@@ -84,18 +90,19 @@ def _starter_fails(result: Result) -> Claim:
     if result.mistake == "compile-error":
         return Claim(text, result.feedback)
     faults = [
-        f'{case.label} passes, so it needs "starterPasses": true'
-        if case.passed
-        else f'{case.label} fails, so it must not have "starterPasses"'
-        for case in result.cases
-        if case.passed != case.starter_passes
+        f'{each.case.label} passes, so it needs "starterPasses": true'
+        if each.passed
+        else f'{each.case.label} fails, so it must not have "starterPasses"'
+        for each in result.cases
+        if each.passed != each.case.starter_passes
     ]
+    faults += [f"it reaches the tier {tier.label}" for tier in result.tiers if tier.reached]
     return Claim(text, "\n".join(faults) or None, result.feedback)
 
 
 def _fails(answer: answers.Answer, result: Result) -> Claim:
     text = f'"{answer.title}" fails ({result.mistake})'
-    if result.passed:
+    if result.mistake is None:
         return Claim(f'"{answer.title}" fails', "it passes every case")
     # A typing slip in answers.txt must not count as a wrong answer caught.
     if result.mistake == "compile-error":

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -12,16 +13,10 @@ from primer.exercises.result import Mistake
 
 VERSION = 1
 
-# These come from the emulator's model of warps, which runs only on request.
-MODEL_COUNTERS = (
-    *("globalRequests", "globalSectors", "sharedRequests", "bankConflicts"),
-    *("branches", "divergentBranches", "atomics", "barriers"),
-)
-_PER_KERNEL = ("launches", "threads", *MODEL_COUNTERS)
-_TRAFFIC = ("bytesRead", "bytesWritten")
 _PAGES = ("pagesOnDemand", "pagesPrefetched")
 _COPIES = {"bytesToDevice": "hostToDevice", "bytesToHost": "deviceToHost"}
-COUNTERS = (*_PER_KERNEL, *_TRAFFIC, *_PAGES, *_COPIES)
+# Any other counter comes from the emulator's model of warps, which runs only on request.
+ALWAYS_COUNTED = ("launches", "threads", "bytesRead", "bytesWritten", *_PAGES, *_COPIES)
 
 
 @dataclass(frozen=True)
@@ -29,7 +24,8 @@ class Report:
     errors: tuple[Mistake, ...]
     warnings: tuple[Mistake, ...]
     handled: tuple[Mistake, ...]  # Faults and failed calls whose error code was looked at.
-    counters: Mapping[str, int]
+    counters: Mapping[str, float]  # Whichever the emulator has, summed over the kernels.
+    blind_kernels: int  # How many wrote to memory and read none.
 
 
 def parse(text: bytes, quote: Callable[[str], str]) -> Report | None:
@@ -43,6 +39,7 @@ def parse(text: bytes, quote: Callable[[str], str]) -> Report | None:
             _diagnostics(data, "warning", quote),
             _diagnostics(data, "note", quote),
             _counters(data),
+            sum(bool(each["bytesWritten"] and not each["bytesRead"]) for each in data["kernels"]),
         )
     except (ValueError, TypeError, LookupError, OverflowError, RecursionError):
         return None
@@ -55,14 +52,14 @@ def _diagnostics(data: Any, severity: str, quote: Callable[[str], str]) -> tuple
     return tuple(Mistake(found["kind"], quote(str(found["text"]))) for found in chosen[:10])
 
 
-def _counters(data: Any) -> dict[str, int]:
-    kernels = data["kernels"]
-    counters = {
-        **{name: sum(int(kernel["counters"][name]) for kernel in kernels) for name in _PER_KERNEL},
-        **{name: sum(int(kernel[name]) for kernel in kernels) for name in _TRAFFIC},
-        **{name: int(data[name]) for name in _PAGES},
-        **{name: int(data["copies"][way]["bytes"]) for name, way in _COPIES.items()},
-    }
+def _counters(data: Any) -> dict[str, float]:
+    counters = defaultdict[str, float](int, dict.fromkeys(ALWAYS_COUNTED, 0))
+    for kernel in data["kernels"]:
+        for name, value in {**kernel, **kernel["counters"]}.items():
+            if name != "line" and isinstance(value, int | float):
+                counters[name] += value
+    counters.update({name: int(data[name]) for name in _PAGES})
+    counters.update({name: int(data["copies"][way]["bytes"]) for name, way in _COPIES.items()})
     if not all(0 <= count < 2**64 for count in counters.values()):
         raise ValueError("not a count")
-    return counters
+    return dict(counters)

@@ -31,6 +31,8 @@ class Command:
     seconds: float
     env: Mapping[str, str] = field(default_factory=dict)  # On top of PATH and the like.
     gpu: bool = False  # It needs the GPU's device files.
+    timed: bool = False  # It needs the GPU to itself.
+    data: int = 0  # The bytes that it is given, by which limits on memory and files grow.
 
 
 @dataclass(frozen=True)

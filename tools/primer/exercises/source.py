@@ -8,6 +8,7 @@ from pathlib import Path
 from primer import encoding
 
 SIZE_LIMIT = 1 << 20
+SUFFIXES = (".cu", ".cuh", ".h", ".hh", ".hpp", ".hxx", ".inc", ".inl", ".c", ".cc", ".cpp")
 
 _DOCUMENTS = {b"PK\x03\x04": "a zip or Word file", b"%PDF": "a PDF", b"{\\rtf": "rich text (RTF)"}
 _COMMENT_OR_TOKEN = re.compile(

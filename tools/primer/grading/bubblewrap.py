@@ -5,11 +5,11 @@ from __future__ import annotations
 import contextlib
 import glob
 import os
-import shutil
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from primer import namespaces
 from primer.errors import PrimerError
 from primer.exercises.runner import Command
 
@@ -50,12 +50,8 @@ class Call:
 
 
 def require() -> None:
-    for program, package in (("bwrap", "bubblewrap"), ("prlimit", "util-linux")):
-        if not shutil.which(program):
-            raise PrimerError(
-                f"the sandbox needs {program}, which was not found. Install it with "
-                f"`sudo apt install {package}`. {OPT_OUT}"
-            )
+    if trouble := namespaces.trouble():
+        raise PrimerError(f"the sandbox {trouble.what}\nTo mend it, {trouble.fix}\n{OPT_OUT}")
 
 
 @contextlib.contextmanager

@@ -12,13 +12,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from primer import paths, toolchain
+from primer import files, paths, toolchain
 from primer.errors import PrimerError
 from primer.exercises import engine
 from primer.exercises.model import Exercise
-from primer.exercises.result import Result
+from primer.exercises.result import Result, joined
 from primer.exercises.runner import Command
-from primer.grading import bubblewrap, sandbox, text
+from primer.grading import bubblewrap, marking, sandbox, text
 from primer.grading.limits import Limits
 from primer.grading.model import Verdict
 from primer.grading.sandbox import GraderError, Sandbox
@@ -50,6 +50,13 @@ int main(void) {
 
 
 @dataclass(frozen=True)
+class Job:
+    exercise: Exercise
+    answer: Path  # A folder that `marking.keep` made.
+    seed: int
+
+
+@dataclass(frozen=True)
 class Setup:
     """All that a worker process needs to know."""
 
@@ -62,18 +69,23 @@ class Setup:
         return self.scratch / "emulator" / "bin" / "cuemu"
 
     def fingerprint(self) -> str:
-        """Of all that decides a verdict, other than the exercise, the answer and the seed."""
+        """Of the code that decides a verdict."""
         checker = Path(engine.__file__).parent
         tools = [self.cuemu.parent.parent, *self.sandbox.copies.values()]
-        files = [*checker.glob("*.*"), *(path for tool in tools for path in tool.rglob("*"))]
-        settings = (self.backend, self.sandbox.limits, self.sandbox.view is None)
-        return digest(files, repr(settings), os.environ.get("PRIMER_NO_MANAGED", ""))
+        deciding = [*checker.glob("*.*"), *(path for tool in tools for path in tool.rglob("*"))]
+        return digest(deciding)
+
+    def conditions(self) -> str:
+        barred = os.environ.get("PRIMER_NO_MANAGED", "") if self.backend == "gpu" else ""
+        return digest(
+            [], repr((self.backend, self.sandbox.limits, self.sandbox.view is None, barred))
+        )
 
 
-def digest(files: Iterable[Path], *words: str) -> str:
+def digest(deciding: Iterable[Path], *words: str) -> str:
     parts = [
         (file.name, hashlib.sha256(file.read_bytes()).hexdigest())
-        for file in files
+        for file in deciding
         if file.is_file()
     ]
     return hashlib.sha256(repr((sorted(parts), words)).encode()).hexdigest()
@@ -88,9 +100,12 @@ def set_up(backend: str, view: bubblewrap.View | None, limits: Limits) -> Iterat
         common = paths.ROOT / "common"
         if view:
             view = dataclasses.replace(view, hidden=(*view.hidden, scratch))
+        copies = {common: scratch / "common"}
         setup = Setup(
-            scratch, backend, sandbox.Settings(view, limits, {common: scratch / "common"})
+            scratch, backend, sandbox.Settings(view, limits, copies, scratch / "gpu.lock")
         )
+        size = sum(path.stat().st_size for path in (cuemu.parents[1] / "lib/cuemu").rglob("*"))
+        files.require_room(scratch.parent, size)
         setup.cuemu.parent.mkdir(parents=True)
         shutil.copy(cuemu, setup.cuemu)
         # Not the whole prefix, which may be a build folder with the solutions in it.
@@ -113,27 +128,45 @@ class Checker:
         toolchain.cuemu.cache_clear()
         tempfile.tempdir = str(setup.scratch)
         self._sandbox = Sandbox(setup.sandbox)
+        self._examiner: engine.Examiner | None = None
 
-    def check(self, exercise: Exercise, file: Path, seed: int) -> Verdict:
+    def check(self, job: Job) -> Verdict:
         try:
-            result = self._result(exercise, file.read_text(encoding="utf-8"), seed)
-            kinds = [case.mistake.kind for case in result.cases if case.mistake]
-            if _COULD_BE_OURS.intersection(kinds):
+            result = self._result(job)
+            if _COULD_BE_OURS.intersection(result.kinds):
                 self.prove_working(result.backend)
         except Exception as error:  # Whatever it is, it must not become the student's zero.
             reason = str(error) if isinstance(error, PrimerError | OSError) else repr(error)
             return Verdict(None, text.printable(reason))
-        mistakes = dict.fromkeys(text.printable(kind[:60]) for kind in kinds if kind != "not-run")
-        feedback = result.feedback.replace(f"{self._setup.scratch}/", "")
-        return Verdict(result.score, text.printable(feedback), tuple(mistakes))
 
-    def _result(self, exercise: Exercise, answer: str, seed: int) -> Result:
+        def clean(said: str) -> str:
+            return text.printable(said.replace(f"{self._setup.scratch}/", ""))
+
+        parts = [dataclasses.replace(p, feedback=clean(p.feedback)) for p in result.parts()]
+        mistakes = tuple(clean(kind[:60]) for kind in result.kinds if kind != "not-run")
+        doubts = tuple(doubt.feedback for doubt in result.doubts)
+        return Verdict(result.score, joined(parts), mistakes, doubts, tuple(parts))
+
+    def _result(self, job: Job) -> Result:
         """A shortage on this machine may pass. An answer that only imitates one fails again."""
+        examiner, answer = self._examiner_for(job), marking.load(job.exercise, job.answer)
         self._sandbox.may_have_starved = False
-        result = engine.check_text(exercise, answer, seed, self._setup.backend, self._sandbox)
-        if self._sandbox.may_have_starved:
-            return engine.check_text(exercise, answer, seed, self._setup.backend, self._sandbox)
-        return result
+        result = examiner.check(answer)
+        return examiner.check(answer) if self._sandbox.may_have_starved else result
+
+    def _examiner_for(self, job: Job) -> engine.Examiner:
+        """Jobs come exercise by exercise, so only the last one's inputs are worth keeping."""
+        exercise = job.exercise
+        if seconds := self._setup.sandbox.limits.run_seconds:
+            cases = tuple(dataclasses.replace(case, seconds=seconds) for case in exercise.cases)
+            exercise = dataclasses.replace(exercise, cases=cases)
+        last = self._examiner
+        if last and (last.exercise, last.seed) == (exercise, job.seed):
+            return last
+        if last:
+            last.close()
+        self._examiner = engine.Examiner(exercise, job.seed, self._setup.backend, self._sandbox)
+        return self._examiner
 
     def prove_working(self, backend: str) -> None:
         """Raises GraderError unless a program that is known to be right compiles and runs."""
@@ -150,6 +183,7 @@ class Checker:
             ):
                 outcome = self._sandbox.run(command)
                 if outcome.status or outcome.stopped:
+                    files.require_room(folder)
                     why = (
                         f"the {outcome.stopped} limit"
                         if outcome.stopped

@@ -12,16 +12,21 @@ import os
 import signal
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from primer import paths
+from primer import files, paths
 from primer.errors import PrimerError
 from primer.exercises import manifest
-from primer.grading import archives, bubblewrap, checker, marking, pack, reports, store
+from primer.exercises.model import VISIBILITIES
+from primer.grading import bubblewrap, checker, marking, pack, reports, store
+from primer.grading.intake import archives
+from primer.grading.intake.download import Attempt
 from primer.grading.limits import Limits
-from primer.grading.model import Mark, Task, Verdict
+from primer.grading.model import Grade, Mark, Task, Verdict
+from primer.grading.paperwork import dates, late
 
 SECONDS = 540  # For all exercises together. Gradescope gives up after ten minutes.
 
@@ -45,70 +50,111 @@ def _checker() -> Iterator[checker.Checker]:
         yield ready
 
 
-def _assignment() -> tuple[list[Task], str]:
+def _assignment() -> tuple[list[Task], dict[str, Any]]:
     assignment = store.read_versioned(paths.ROOT / pack.ASSIGNMENT)
     tasks = [
         Task(manifest.load(paths.ROOT / "exercises" / name), points)
         for name, points in assignment["points"].items()
     ]
-    return tasks, assignment["secret"]
+    return tasks, assignment
 
 
 def _seed(secret: str, work: marking.Work) -> int:
     """The same files get the same inputs, so a regrade repeats. Any edit gets new ones."""
-    files = [file for choice in work.choices.values() for file in choice.files_to_check]
-    return int(checker.digest(files, secret), 16) % 10**9
+    answers = [answer for choice in work.choices.values() for answer in choice.to_check]
+    return int(checker.digest([], secret, *answers), 16) % 10**9
 
 
-def _marks(work: marking.Work, tasks: Sequence[Task], seed: int, seconds: float) -> list[Mark]:
+def _marks(
+    work: marking.Work, tasks: Sequence[Task], spool: Path, seed: int, seconds: float
+) -> list[Mark]:
     def expire(*_: object) -> None:
         raise _Deadline
+
+    def verdict_of(task: Task, answer: str) -> Verdict:
+        return ready.check(checker.Job(task.exercise, spool / answer, seed))
 
     marks = []
     with _checker() as ready, contextlib.suppress(_Deadline):
         signal.signal(signal.SIGALRM, expire)
         signal.setitimer(signal.ITIMER_REAL, seconds)
         for task in tasks:
-            marks.append(
-                marking.mark(work, task, lambda t, file: ready.check(t.exercise, file, seed))
-            )
+            marks.append(marking.mark(work, task, verdict_of))
         signal.setitimer(signal.ITIMER_REAL, 0)
     return marks + [
         marking.mark(work, task, lambda *_: _OUT_OF_TIME) for task in tasks[len(marks) :]
     ]
 
 
+def _lateness(policy: late.Policy, metadata_file: Path) -> late.Lateness:
+    """The deadline is the handout's, or else Gradescope's. Extensions are Gradescope's."""
+    if not policy.rate:
+        return late.Lateness()
+    try:
+        metadata = json.loads(metadata_file.read_bytes())
+        arrived = dates.moment(metadata["created_at"])
+        usual = (metadata.get("assignment") or {}).get("due_date")
+        own = {(user.get("assignment") or {}).get("due_date") for user in metadata.get("users", [])}
+        extension = max((dates.moment(due) for due in own - {usual} if due), default=None)
+        policy = replace(policy, due=policy.due or dates.moment(usual or ""))
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise PrimerError(f"{metadata_file.name} gives no time or no due date: {error}") from None
+    return policy.assess(late.Arrival(arrived), extension)
+
+
 def results(root: Path, seconds: float = SECONDS) -> dict[str, Any]:
     for path in (root / name for name in _PRIVATE):
         if path.exists():
             path.chmod(path.stat().st_mode & 0o700)
-    tasks, secret = _assignment()
+    tasks, assignment = _assignment()
+    lateness = _lateness(late.policy(assignment["late"]), root / "submission_metadata.json")
     with tempfile.TemporaryDirectory() as spool:
-        files = archives.list_folder(root / "submission") if (root / "submission").exists() else []
-        work = marking.collect(files, {task.name: task.exercise for task in tasks}, Path(spool))
-        seed = _seed(secret, work)
-        marks = _marks(work, tasks, seed, seconds)
+        entries = (
+            archives.list_folder(root / "submission") if (root / "submission").exists() else []
+        )
+        exercises = {task.name: task.exercise for task in tasks}
+        work = marking.collect([Attempt(files=entries)], exercises, Path(spool))
+        seed = _seed(assignment["secret"], work)
+        marks = _marks(work, tasks, Path(spool), seed, seconds)
     if failures := [mark.remark for mark in marks if mark.points is None]:
         raise PrimerError(failures[0])
+    grade = Grade("", "", tuple(replace(mark, lateness=lateness) for mark in marks))
+    tests = [test for mark in marks for test in _tests(mark)]
+    if grade.penalty:
+        # Its size would give away the points of any test that is not shown yet.
+        visibility = max((test["visibility"] for test in tests), key=VISIBILITIES.index)
+        tests.append(_test("Late penalty", -grade.penalty, 0, lateness.said, visibility))
     note = f"Checked on the emulator. `./primer check NAME --seed {seed}` repeats these inputs."
     return {
-        "score": round(sum(mark.points or 0 for mark in marks), 2),
-        "output": "\n".join([*work.refusals, note]),
+        "score": grade.total,
+        "output": "\n".join(filter(None, [*work.refusals, lateness.said, note])),
         "output_format": "text",
         "test_output_format": "text",
-        "tests": [_test(mark) for mark in marks],
-        "extra_data": {"version": store.VERSION, "seed": seed},
+        "tests": tests,
+        "extra_data": {"version": 1, "seed": seed, "status": grade.status},
     }
 
 
-def _test(mark: Mark) -> Mapping[str, object]:
+def _tests(mark: Mark) -> Iterator[dict[str, Any]]:
+    """One for each part, since Gradescope shows or hides a test as a whole."""
+    name, worth = f"{mark.task.name}: {mark.task.exercise.title}", mark.task.points
+    if not mark.verdict.parts[1:]:
+        yield _test(name, mark.points or 0, worth, reports.explain(mark), "visible")
+        return
+    for part in mark.verdict.parts:
+        title = f"{name} ({part.title})" if part.title else name
+        output = part.feedback if part.title else reports.explain(mark, part.feedback)
+        yield _test(title, worth * part.earned, worth * part.worth, output, part.visibility)
+
+
+def _test(name: str, score: float, most: float, output: str, visibility: str) -> dict[str, Any]:
     return {
-        "name": f"{mark.task.name}: {mark.task.exercise.title}",
-        "score": mark.points,
-        "max_score": mark.task.points,
-        "status": "passed" if mark.verdict.score == 1 else "failed",
-        "output": reports.explain(mark),
-        "visibility": "visible",
+        "name": name,
+        "score": round(score, 2),
+        "max_score": round(most, 2),
+        "status": "passed" if round(score, 2) == round(most, 2) else "failed",
+        "output": output,
+        "visibility": visibility,
     }
 
 
@@ -123,7 +169,7 @@ def main(argument: str) -> int:
         # Without a score, Gradescope shows the run as failed rather than as a zero.
         outcome = {"output": f"The autograder failed: {error}\nTell your instructor."}
         print(outcome["output"], file=sys.stderr)
-    store.write_whole(Path(argument, "results", "results.json"), json.dumps(outcome).encode())
+    files.write_whole(Path(argument, "results", "results.json"), json.dumps(outcome).encode())
     return 0 if "score" in outcome else 1
 
 

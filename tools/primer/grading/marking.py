@@ -2,70 +2,116 @@
 
 from __future__ import annotations
 
+import contextlib
+import functools
 import hashlib
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from primer import paths
-from primer.exercises import source
+from primer import files, paths
+from primer.errors import PrimerError
+from primer.exercises import bundle, source
+from primer.exercises.bundle import Bundle
 from primer.exercises.model import Exercise
-from primer.grading import matching, text
-from primer.grading.archives import Entry
+from primer.grading import text
+from primer.grading.intake import matching
+from primer.grading.intake.download import Attempt
+from primer.grading.intake.matching import Candidate
 from primer.grading.limits import MOST_CANDIDATES
-from primer.grading.matching import Candidate
-from primer.grading.model import STARTER, Mark, Task, Verdict
+from primer.grading.model import STARTER, Mark, Status, Task, Verdict
 
 
 @dataclass(frozen=True)
 class Answer:
     path: str  # As the student handed it in.
-    file: Path | None  # Its clean text, named by its hash, so that copies are checked once.
-    problem: str  # Why there is no text.
-    is_starter: bool
+    kept: str  # The folder with its clean text, named by its hash so that copies are checked once.
+    problem: str = ""  # Why there is none.
+    is_starter: bool = False
 
 
 @dataclass(frozen=True)
 class Choice:
     answers: tuple[Answer, ...]  # Several if it is unclear which one is meant.
-    remark: str
+    remark: str = ""
+    time: str = ""  # In ISO form.
+    late: bool | None = None
+    carried: tuple[Status, Verdict] | None = None  # An old result, whose answer was not kept.
 
     @property
-    def files_to_check(self) -> list[Path]:
-        files = [answer.file for answer in self.answers if answer.file]
-        return files if len(self.answers) <= MOST_CANDIDATES else []
+    def to_check(self) -> list[str]:
+        kept = [answer.kept for answer in self.answers if answer.kept]
+        return kept if len(self.answers) <= MOST_CANDIDATES else []
 
 
 @dataclass(frozen=True)
 class Work:
     """What one student handed in."""
 
-    choices: Mapping[str, Choice]  # By exercise.
-    files: str
-    refusals: tuple[str, ...]
-    failure: str
+    choices: Mapping[str, Choice] = field(default_factory=dict)  # By exercise.
+    files: str = ""
+    refusals: tuple[str, ...] = ()
+    failure: str = ""
 
 
-def keep(answer: str, spool: Path) -> Path:
+def _name(texts: Mapping[str, str]) -> str:
+    return hashlib.sha256(repr(sorted(texts.items())).encode()).hexdigest()[:20]
+
+
+def keep(answer: Bundle, folder: Path) -> str:
     """Texts wait on disk, so that a large class needs little more memory than a small one."""
-    data = answer.encode()
-    file = spool / hashlib.sha256(data).hexdigest()
-    file.write_bytes(data)
-    return file
+    name = _name(answer.files)
+    if kept_files(folder / name) is None:
+        files.write_together({folder / name / n: t.encode() for n, t in answer.files.items()})
+    return name
 
 
-def collect(files: Iterable[Entry], exercises: Mapping[str, Exercise], spool: Path) -> Work:
-    found = matching.read(files, exercises)
-    choices = {
-        name: _choose(candidates, exercises[name], spool)
-        for name, candidates in found.candidates.items()
-        if candidates
-    }
-    more = [f"{len(found.refusals) - 5} more were not opened."] if found.refusals[5:] else []
-    return Work(choices, text.listing(found.files), (*found.refusals[:5], *more), found.failure)
+def kept_files(folder: Path) -> dict[str, str] | None:
+    """None if they have been changed or removed."""
+    with contextlib.suppress(OSError, UnicodeError):
+        names = sorted(name for name in os.listdir(folder) if name[0] != "." and name[-1] != "~")
+        texts = {name: (folder / name).read_text(encoding="utf-8") for name in names}
+        return texts if _name(texts) == folder.name else None
+    return None
 
 
-def _choose(candidates: list[Candidate], exercise: Exercise, spool: Path) -> Choice:
+def load(exercise: Exercise, folder: Path) -> Bundle:
+    if (texts := kept_files(folder)) is None:
+        raise PrimerError(f"{folder} has been changed or removed. Grade its download again")
+    readers = {name: functools.partial(texts.__getitem__, name) for name in texts}
+    return bundle.gather(exercise, exercise.file_name, texts[exercise.file_name], readers)
+
+
+def collect(attempts: Sequence[Attempt], exercises: Mapping[str, Exercise], folder: Path) -> Work:
+    """For each exercise, the last attempt that has it. Headers may have come in other attempts."""
+    with contextlib.ExitStack() as stack:
+        found = [(a, matching.read(a.files, exercises, stack)) for a in reversed(attempts)]
+        holders = {path: each for each in reversed(found) for path in each[1].sources}
+        readers = {
+            path: holders[path][1].sources[path] for _, each in found for path in each.sources
+        }
+        choices: dict[str, Choice] = {}
+        for attempt, submission in found:
+            for name in submission.candidates.keys() - choices.keys():
+                choice, used = _choose(
+                    submission.candidates[name], exercises[name], readers, folder
+                )
+                involved = [attempt, *(holders[path][0] for path in used if path in holders)]
+                times = [each.time for each in involved if each.time]
+                time = max(times).isoformat() if times else ""
+                choices[name] = replace(choice, time=time, late=attempt.late)
+    refusals = [refusal for _, each in found for refusal in each.refusals]
+    more = [f"{len(refusals) - 5} more were not opened."] if refusals[5:] else []
+    names = text.listing(list(dict.fromkeys(name for _, each in found for name in each.files)))
+    failure = next(filter(None, (each.failure for _, each in found)), "")
+    return Work(dict(sorted(choices.items())), names, (*refusals[:5], *more), failure)
+
+
+def _choose(
+    candidates: list[Candidate], exercise: Exercise, readers: bundle.Readers, folder: Path
+) -> tuple[Choice, list[str]]:
+    """Also gives the paths of the files that it needs."""
     starter = source.read(exercise.starter)
     lessons = map(source.read, paths.ROOT.glob(f"[0-9][0-9]_*/{exercise.file_name}"))
     given = [starter, *lessons]
@@ -78,25 +124,26 @@ def _choose(candidates: list[Candidate], exercise: Exercise, spool: Path) -> Cho
 
     best = max(map(rank, candidates))
     chosen = [candidate for candidate in candidates if rank(candidate) == best]
-    others = [candidate.path for candidate in candidates if rank(candidate) != best]
-    remarks = []
+    answers = []
+    remarks: list[str] = []
+    used: list[str] = []
+    for candidate in chosen:
+        kept = ""
+        if candidate.text is not None:
+            whole = bundle.gather(exercise, candidate.path, candidate.text, readers)
+            kept = keep(whole, folder)
+            remarks += map(text.printable, whole.remarks)
+            used += whole.origins
+        is_starter = matching.same_text(candidate.text, starter)
+        answers.append(Answer(candidate.path, kept, candidate.problem, is_starter))
     if not chosen[0].exact:
         remarks.append(f"{chosen[0].path} was taken for {exercise.file_name}.")
-    if others:
+    if others := [c.path for c in candidates if rank(c) != best and c.path not in used]:
         remarks.append(f"{chosen[0].path} was graded rather than {text.listing(others)}.")
-    answers = tuple(
-        Answer(
-            candidate.path,
-            None if candidate.text is None else keep(candidate.text, spool),
-            candidate.problem,
-            matching.same_text(candidate.text, starter),
-        )
-        for candidate in chosen
-    )
-    return Choice(answers, " ".join(remarks))
+    return Choice(tuple(answers), " ".join(dict.fromkeys(remarks))), used
 
 
-def mark(work: Work, task: Task, verdict_of: Callable[[Task, Path], Verdict]) -> Mark:
+def mark(work: Work, task: Task, verdict_of: Callable[[Task, str], Verdict]) -> Mark:
     wanted = task.exercise.file_name
     if work.failure:
         return _failed(task, work.failure)
@@ -107,6 +154,8 @@ def mark(work: Work, task: Task, verdict_of: Callable[[Task, Path], Verdict]) ->
         return Mark(task, "refused" if work.refusals else "missing", Verdict(0, ""), remark=remark)
 
     choice = work.choices[task.name]
+    if choice.carried:
+        return Mark(task, *choice.carried, remark=choice.remark)
     if len(choice.answers) > MOST_CANDIDATES:
         names = text.listing([answer.path for answer in choice.answers])
         remark = (
@@ -118,27 +167,31 @@ def mark(work: Work, task: Task, verdict_of: Callable[[Task, Path], Verdict]) ->
     if failure := next((verdict for verdict in verdicts if verdict.score is None), None):
         return _failed(task, f"{wanted} could not be checked: {failure.feedback}")
     marks = [
-        Mark(task, "ok", verdict, answer.path)
+        Mark(task, "ok", verdict, answer.path, answer=answer.kept)
         for answer, verdict in zip(choice.answers, verdicts, strict=True)
     ]
     if len(marks) == 1:
-        remark = choice.remark or choice.answers[0].problem
+        doubts = [f"Marked for review: {doubt}" for doubt in verdicts[0].doubts]
+        remark = " ".join([choice.remark or choice.answers[0].problem, *doubts]).strip()
         return replace(marks[0], status="review" if remark else "ok", remark=remark)
     # Otherwise it would pay to hand in several guesses.
     lowest = min(marks, key=lambda each: each.points or 0)
-    earned = ", ".join(f"{each.file} earns {text.points(each.points)}" for each in marks)
+    # A score would tell the student how they did on the hidden cases.
+    secret = any(case.hidden for case in task.exercise.cases)
+    earned = ", ".join(
+        m.file if secret else f"{m.file} earns {text.points(m.points)}" for m in marks
+    )
     remark = f"{len(marks)} different files could be {wanted}: {earned}. The lowest score counts."
     return replace(lowest, status="ambiguous", remark=remark)
 
 
-def _verdict(answer: Answer, task: Task, verdict_of: Callable[[Task, Path], Verdict]) -> Verdict:
-    if answer.file is None:
+def _verdict(answer: Answer, task: Task, verdict_of: Callable[[Task, str], Verdict]) -> Verdict:
+    if not answer.kept:
         return Verdict(0, answer.problem, ("unreadable",))
-    verdict = verdict_of(task, answer.file)
+    verdict = verdict_of(task, answer.kept)
     if answer.is_starter and verdict.score is not None:
-        return Verdict(
-            verdict.score, f"This is the starter, unchanged.\n\n{verdict.feedback}", (STARTER,)
-        )
+        feedback = f"This is the starter, unchanged.\n\n{verdict.feedback}"
+        return replace(verdict, feedback=feedback, mistakes=(STARTER,))
     return verdict
 
 

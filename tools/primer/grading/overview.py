@@ -10,7 +10,8 @@ from pathlib import Path
 from urllib.parse import quote
 
 from primer.grading import reports, store, text
-from primer.grading.model import Grade, Mark, Task, describe
+from primer.grading.model import PRESSING, Grade, Mark, Task, describe
+from primer.grading.paperwork.similarity import Likeness
 
 MOST_MISTAKES = 12
 MOST_NAMES = 40
@@ -63,7 +64,7 @@ def _summary(grades: Sequence[Grade]) -> _Html:
         if totals
         else "–",
         "with full marks": str(sum(all(m.verdict.score == 1 for m in g.marks) for g in grades)),
-        "to look at": str(sum(grade.status != "ok" for grade in grades)),
+        "to look at": str(sum(grade.status in PRESSING for grade in grades)),
     }
     cards = (_tag("div", _tag("b", value), label) for label, value in figures.items())
     return _tag("div", *cards, class_="figures")
@@ -126,13 +127,38 @@ def _students(grades: Sequence[Grade], tasks: Sequence[Task], links: Mapping[str
     return _table(("Student", "Total", *columns, "Notes"), rows, range(1, 2 + len(columns)))
 
 
-def page(grades: Sequence[Grade], tasks: Sequence[Task], strays: Sequence[str], about: str) -> str:
+def _similar(similar: Sequence[Likeness]) -> _Html:
+    rows = []
+    for likeness in similar:
+        shown = list(likeness.answers.items())[:MOST_NAMES]
+        links = [part for name, file in shown for part in (", ", _tag("a", name, href=quote(file)))]
+        more = (
+            f" and {len(likeness.answers) - MOST_NAMES} more"
+            if len(likeness.answers) > MOST_NAMES
+            else ""
+        )
+        rows.append((likeness.exercise, likeness.how, _join(*links[1:], more)))
+    caution = "Short answers are often alike by chance. Read them before you conclude anything."
+    return (
+        _join(_tag("p", caution), _table(("Exercise", "Alike", "Answers"), rows))
+        if rows
+        else _Html()
+    )
+
+
+def page(
+    grades: Sequence[Grade],
+    tasks: Sequence[Task],
+    similar: Sequence[Likeness],
+    strays: Sequence[str],
+    about: str,
+) -> str:
     files = reports.feedback_files(grades)
     links = {name: _tag("a", name, href=quote(file)) for name, file in files.items()}
     flagged = [
         (links[grade.student], _status(grade.status), " ".join(grade.remarks))
         for grade in grades
-        if grade.status != "ok"
+        if grade.status in PRESSING
     ]
     attention = _join(
         _table(("Student", "Status", "Why"), flagged) if flagged else "",
@@ -141,6 +167,7 @@ def page(grades: Sequence[Grade], tasks: Sequence[Task], strays: Sequence[str], 
     sections = {
         "Commonest mistakes": _mistakes(grades, links),
         "To look at": attention,
+        "Similar answers": _similar(similar),
         "Exercises": _exercises(grades, tasks),
         "Students": _students(grades, tasks, links),
     }

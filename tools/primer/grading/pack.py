@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-import io
 import json
+import re
 import secrets
 import string
-import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from primer import paths
-from primer.errors import PrimerError, UsageError
-from primer.exercises import source
-from primer.grading import store, text
+from primer import encoding, paths
+from primer.errors import PrimerError
+from primer.exercises import manifest, source, supplied
+from primer.exercises.model import MANIFEST
+from primer.grading import text
 from primer.grading.model import Task
+from primer.grading.paperwork import late
 
-PACK = "student-pack"
-AUTOGRADER = "autograder.zip"
 ASSIGNMENT = "assignment.json"
 
 Files = dict[str, bytes]  # By path inside the pack.
@@ -27,21 +26,14 @@ _CHECKER = (
     *("LICENSE*", "common/*.h", "emulator/CMakeLists.txt", "emulator/[a-z]*/**/*"),
     *("tools/primer/*.py", "tools/primer/exercises/*.py", "tools/primer/exercises/*.h"),
 )
-_STUDENT_COMMANDS = (
-    "check",
-    "doctor",
-    "hint",
-    "list",
-    "reset",
-    "run",
-    "solution",
-    "start",
-    "watch",
-)
+_STUDENT_COMMANDS = "check doctor hint list reset run solution start trace watch"
 _FOR_STUDENTS = (
     *("primer", "cmake/PrimerBackend.cmake", "cmake/probe_gpu.cu"),
-    *(f"tools/primer/commands/{name}.py" for name in ("__init__", *_STUDENT_COMMANDS)),
+    *("tools/primer/trace/*.py", "tools/primer/trace/web/[a-z]*"),
+    *(f"tools/primer/commands/{name}.py" for name in ("__init__", *_STUDENT_COMMANDS.split())),
 )
+_PAGE = re.compile(rb"docs/[\w-]+\.md")
+_LINK = re.compile(r"(!?)\[([^\]]*)\]\((?!https?:|#)([^)#]*)[^)]*\)")
 
 
 def _ours(*patterns: str) -> Iterator[tuple[str, bytes]]:
@@ -55,53 +47,108 @@ def _ours(*patterns: str) -> Iterator[tuple[str, bytes]]:
                 yield relative.as_posix(), path.read_bytes()
 
 
-def _checker(tasks: Sequence[Task]) -> Files:
+def _template(name: str, /, **values: str) -> bytes:
+    contents = (_TEMPLATES / name).read_text(encoding="utf-8")
+    return string.Template(contents).safe_substitute(values).encode()
+
+
+def _checker(tasks: Sequence[Task], hidden: bool) -> Files:
     files = dict(_ours(*_CHECKER))
     if "emulator/CMakeLists.txt" not in files:
         raise PrimerError(
             "a handout needs the emulator's source: run it from a clone of CUDA Primer"
         )
-    for task in tasks:
-        for path in task.exercise.public_files():
-            files[f"exercises/{task.name}/{path.name}"] = path.read_bytes()
+    for exercise in (task.exercise for task in tasks):
+        for path in supplied.for_checker(exercise, hidden):
+            inside = path.relative_to(exercise.folder).as_posix()
+            files[f"exercises/{exercise.name}/{inside}"] = path.read_bytes()
+        if not hidden and (exercise.hidden_files or any(case.hidden for case in exercise.cases)):
+            files[f"exercises/{exercise.name}/{MANIFEST}"] = manifest.without_hidden(exercise)
     return files
 
 
-def student_pack(tasks: Sequence[Task]) -> Files:
-    rows = "\n".join(
-        f"| {task.exercise.title} | {text.points(task.points)} | `{task.exercise.file_name}` |"
+def _cited_pages(files: Files) -> Files:
+    """With their pictures. A link to anything that is not in the pack becomes plain text."""
+    pages = dict(_ours(*{page.decode() for data in files.values() for page in _PAGE.findall(data)}))
+
+    def checked(link: re.Match[str]) -> str:
+        if link[1]:
+            pages.update(_ours(f"docs/{link[3]}") if ".." not in link[3] else ())
+        return link[0] if f"docs/{link[3]}" in pages else link[2]
+
+    for name, data in list(pages.items()):
+        pages[name] = _LINK.sub(checked, data.decode()).encode()
+    return pages
+
+
+def _workflow(tasks: Sequence[Task]) -> bytes:
+    """Classroom's reporter looks for each step's result under the step's id in capitals."""
+    steps = (
+        _template("classroom_step.yml", name=task.name, points=text.points(task.points))
         for task in tasks
     )
-    template = string.Template((_TEMPLATES / "pack_readme.txt").read_text(encoding="utf-8"))
-    return {
-        **_checker(tasks),
+    results = (
+        f"          {task.name.upper()}_RESULTS: ${{{{ steps.{task.name}.outputs.result }}}}"
+        for task in tasks
+    )
+    return _template(
+        "classroom.yml",
+        steps=b"".join(steps).decode().rstrip(),
+        results="\n".join(results),
+        runners=",".join(task.name for task in tasks),
+    )
+
+
+def student_pack(tasks: Sequence[Task], policy: late.Policy) -> Files:
+    rows = "\n".join(
+        f"| {_in_table(t.exercise.title)} | {text.points(t.points)} | `{t.exercise.file_name}` |"
+        for t in tasks
+    )
+    has_hidden = any(case.hidden for task in tasks for case in task.exercise.cases)
+    terms = ["Grading also uses cases that are not in this pack." * has_hidden, policy.described()]
+    files = {
+        **_checker(tasks, hidden=False),
         **dict(_ours(*_FOR_STUDENTS)),
-        "README.md": template.substitute(rows=rows, first=tasks[0].name).encode(),
+        "README.md": _template(
+            "pack_readme.txt", rows=rows, first=tasks[0].name, terms=" ".join(filter(None, terms))
+        ).rstrip()
+        + b"\n",
+        ".gitignore": _template("pack_gitignore.txt"),
+        ".github/workflows/classroom.yml": _workflow(tasks),
     }
+    files |= _cited_pages(files)
+    _refuse_leaks(files, tasks)
+    return files
 
 
-def autograder(tasks: Sequence[Task]) -> Files:
+def _in_table(title: str) -> str:
+    return re.sub(r"[\\|<>*`\[\]]", r"\\\g<0>", text.shown_name(title))
+
+
+def autograder(tasks: Sequence[Task], late_options: Mapping[str, str]) -> Files:
     assignment = {
-        "version": store.VERSION,
+        "version": 1,
         "points": {task.name: task.points for task in tasks},
+        "late": late_options,
         "secret": secrets.token_hex(16),  # With it, a submission decides its own seed.
     }
     return {
-        **_checker(tasks),
-        **dict(_ours("tools/primer/grading/*.py")),
+        **_checker(tasks, hidden=True),
+        **dict(_ours("tools/primer/grading/**/*.py")),
         **{name: (_TEMPLATES / name).read_bytes() for name in ("setup.sh", "run_autograder")},
         ASSIGNMENT: (json.dumps(assignment, indent=1) + "\n").encode(),
     }
 
 
 def _refuse_leaks(files: Files, tasks: Sequence[Task]) -> None:
-    """An author may have pasted a solution into a starter or a harness, even as a comment."""
-    public = {
-        name: "".join(source.decode(data).replace("//", "").split())
+    """An author may have pasted a solution into a starter or a header, even as a comment."""
+    texts = {
+        name: encoding.decode(data, "replace")
         for name, data in files.items()
-        if name.startswith("exercises/")
+        if name.startswith("exercises/") and len(data) <= source.SIZE_LIMIT
     }
-    bare = {name: "".join(source.tokens(source.decode(files[name]))) for name in public}
+    public = {name: "".join(each.replace("//", "").split()) for name, each in texts.items()}
+    bare = {name: "".join(source.tokens(each)) for name, each in texts.items()}
     for task in tasks:
         if not task.exercise.solution.is_file():
             continue
@@ -109,35 +156,3 @@ def _refuse_leaks(files: Files, tasks: Sequence[Task]) -> None:
         for name in public:
             if solution and (solution in public[name] or solution in bare[name]):
                 raise PrimerError(f"{name} holds the solution of {task.name}. Nothing was written.")
-
-
-def _mode(data: bytes) -> int:
-    return 0o755 if data.startswith(b"#!") else 0o644
-
-
-def _zipped(files: Mapping[str, bytes]) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, data in sorted(files.items()):
-            member = zipfile.ZipInfo(name)
-            member.external_attr = (0o100000 | _mode(data)) << 16
-            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
-
-
-def write(tasks: Sequence[Task], out: Path) -> None:
-    if out.exists() and not out.is_dir():
-        raise UsageError(f"--out {out} is a file. Name a folder.")
-    for name in (PACK, f"{PACK}.zip", AUTOGRADER):
-        if (out / name).exists():  # The pack may hold someone's work by now.
-            raise UsageError(f"{out / name} already exists. Remove it, or choose another --out.")
-    pack = student_pack(tasks)
-    _refuse_leaks(pack, tasks)
-    for name, data in pack.items():
-        path = out / PACK / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(data)
-        path.chmod(_mode(data))
-    zipped = _zipped({f"{PACK}/{name}": data for name, data in pack.items()})
-    store.write_whole(out / f"{PACK}.zip", zipped)
-    store.write_whole(out / AUTOGRADER, _zipped(autograder(tasks)))

@@ -8,6 +8,7 @@ owns nothing: root could read every file, and is exempt from the limit on proces
 from __future__ import annotations
 
 import contextlib
+import fcntl
 import itertools
 import math
 import os
@@ -15,7 +16,6 @@ import pwd
 import re
 import resource
 import secrets
-import shutil
 import signal
 import stat
 import subprocess
@@ -27,7 +27,7 @@ from primer import interruptions
 from primer.errors import PrimerError
 from primer.exercises.runner import Command, Outcome, Stop, supervise
 from primer.grading import bubblewrap, syscalls, watchdog
-from primer.grading.limits import MIB, Limits
+from primer.grading.limits import MEMORY_PER_BYTE, Limits
 from primer.grading.watchdog import Watchdog
 
 PATIENCE = 30  # A command may wait for a core until this many time limits have passed.
@@ -44,6 +44,7 @@ class Settings:
     view: bubblewrap.View | None  # None runs without bubblewrap.
     limits: Limits = field(default_factory=Limits)
     copies: Mapping[Path, Path] = field(default_factory=dict)  # Use the value in the key's place.
+    gpu_lock: Path | None = None
 
 
 class Sandbox:
@@ -55,17 +56,21 @@ class Sandbox:
     def run(self, command: Command) -> Outcome:
         command = self._with_copies(command)
         limits = self._settings.limits
-        seconds = limits.compile_seconds if command.stage == "compile" else limits.run_seconds
-        if command.gpu:  # nvcc and the driver are far larger and slower to start than cuemu.
-            limits, seconds = replace(limits, memory=4 * limits.memory), 6 * seconds
+        # nvcc and the driver are far larger and slower to start than cuemu.
+        seconds = command.seconds
+        if command.stage == "compile":
+            seconds = limits.compile_seconds * (6 if command.gpu else 1)
+        memory = limits.memory * (4 if command.gpu else 1) + MEMORY_PER_BYTE * command.data
+        limits = replace(limits, memory=memory, disk=limits.disk + 2 * command.data)
         try:
-            with self._lent(command.folder), Watchdog(limits, seconds, command.folder) as watch:
+            with (
+                self._turn_on_gpu(command),
+                self._lent(command.folder),
+                Watchdog(limits, seconds, command.folder) as watch,
+            ):
                 outcome = self._supervise(command, seconds, watch)
-            free = shutil.disk_usage(command.folder).free
         except (OSError, subprocess.SubprocessError) as error:
             raise GraderError(f"{command.argv[0]} could not be started: {error}") from None
-        if free < 16 * MIB:
-            raise GraderError(f"the disk that holds {command.folder} is full")
         if outcome.stopped == "time" and not watch.stopped:
             raise GraderError("the machine is too busy to run it. Try fewer --jobs")
         ending = -outcome.status if outcome.status < 0 else outcome.status - 128
@@ -120,7 +125,7 @@ class Sandbox:
         def prepare() -> None:
             _lower(resource.RLIMIT_CORE, 0)
             _lower(resource.RLIMIT_CPU, math.ceil(seconds) + 5)  # In case the grader is killed.
-            _lower(resource.RLIMIT_FSIZE, self._settings.limits.disk)
+            _lower(resource.RLIMIT_FSIZE, watch.limits.disk)
             _lower(resource.RLIMIT_NOFILE, 1024 if command.gpu else 128)
             if confine:
                 confine()
@@ -152,6 +157,16 @@ class Sandbox:
         return watchdog.threads_of_user(os.getuid()) + 16 * limit
 
     @contextlib.contextmanager
+    def _turn_on_gpu(self, command: Command) -> Iterator[None]:
+        """Workers share the GPU, except while one of them is timing."""
+        if not (self._settings.gpu_lock and command.gpu and command.stage == "run"):
+            yield
+            return
+        with self._settings.gpu_lock.open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX if command.timed else fcntl.LOCK_SH)
+            yield
+
+    @contextlib.contextmanager
     def _lent(self, folder: Path) -> Iterator[None]:
         """Lets the unprivileged user write to the folder, and afterwards only read it."""
         if self._user is None:
@@ -166,9 +181,10 @@ class Sandbox:
 
 
 def _give(folder: Path, owner: int, group: int) -> None:
-    for path in (folder, *folder.iterdir()):
+    below = (Path(top, name) for top, folders, names in os.walk(folder) for name in folders + names)
+    for path in (folder, *below):
         found = path.lstat()
-        if path == folder or (stat.S_ISREG(found.st_mode) and found.st_nlink == 1):
+        if stat.S_ISDIR(found.st_mode) or (stat.S_ISREG(found.st_mode) and found.st_nlink == 1):
             os.chown(path, owner, group)
             path.chmod(0o750)
 

@@ -1,123 +1,289 @@
-"""One run of `primer grade`, from the download to the reports."""
+"""One run of `primer grade`, from the download to the reports.
+
+All that can be refused is read before any answer is checked, and nothing in the results folder is
+replaced until every report is ready.
+"""
 
 from __future__ import annotations
 
 import collections
 import contextlib
-import secrets
+import dataclasses
 import sys
-import tempfile
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from primer import paths
+from primer import backend, cmake, paths
 from primer.console import say
 from primer.errors import PrimerError, UsageError
-from primer.exercises import source
+from primer.exercises import catalog, manifest
 from primer.exercises.model import Exercise
-from primer.grading import bubblewrap, checker, marking, overview, reports, roster, store, text
-from primer.grading.limits import Limits
-from primer.grading.model import Grade, Task, Verdict
-from primer.grading.sandbox import GraderError
-from primer.grading.workers import Job, Pool, peak_memory
-
-# One failure costs only that answer its score. This many in a row mean a broken machine.
-FAILURES_IN_A_ROW = 10
+from primer.grading import (
+    assignment,
+    bubblewrap,
+    changes,
+    checker,
+    gradebook,
+    ledger,
+    marking,
+    migration,
+    overview,
+    reports,
+    slurm,
+    store,
+    text,
+    workers,
+)
+from primer.grading.intake import download
+from primer.grading.intake.layouts import Habits
+from primer.grading.model import Grade, Task
+from primer.grading.paperwork import adjustments, exports, late, roster, similarity, tables
+from primer.grading.verdicts import Checking, Verdicts
 
 
 @dataclass(frozen=True)
 class Request:
-    download: Path
+    download: Path | None  # None regrades what the folder holds.
     out: Path
-    tasks: Sequence[Task]  # With none, the exercises that the class handed in.
-    exercises: Sequence[Exercise]  # All that there are.
-    seed: int | None
-    backend: str
-    jobs: int
-    limits: Limits
+    tasks: Sequence[str]
+    exercises: Sequence[Path]
+    options: Mapping[str, Any]  # Those that the folder remembers. None leaves one as it is.
+    rosters: Sequence[Path]
+    forget: Sequence[str]
+    jobs: int | None
+    slurm: Sequence[str] | None  # Options for sbatch.
     sandboxed: bool
     visible: Sequence[Path]
 
 
-def grade(request: Request) -> list[Grade]:
+@dataclass(frozen=True)
+class Outcome:
+    grades: list[Grade]
+    changes: list[str] | None  # None on a first run.
+    similar: list[similarity.Likeness]
+    imports: list[str]  # The files written for the platform.
+
+
+def grade(request: Request) -> Outcome:
     if sys.platform != "linux":
         raise PrimerError("grading needs Linux. On Windows, WSL 2 will do.")
-    if request.sandboxed:
+    if request.slurm is not None:
+        slurm.require()
+    elif request.sandboxed:
         bubblewrap.require()
-    download, out = request.download.resolve(), request.out.resolve()
-    if download in (out, out / store.FEEDBACK):
+    ours = [request.out.resolve() / name for name in ("", store.FEEDBACK, store.ANSWERS)]
+    if request.download and request.download.resolve() in ours:
         raise UsageError("--out must not be the folder of submissions itself")
-    output = store.Store(request.out)
-    exercises = {
-        e.name: e for e in (*request.exercises, *(task.exercise for task in request.tasks))
-    }
+    with store.opened(request.out) as output:
+        return _Session(request, output).run()
 
-    with contextlib.ExitStack() as stack:
-        spool = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="primer-answers-")))
-        found = roster.read(request.download, stack, skip=[out])
-        works = [marking.collect(student.files, exercises, spool) for student in found.students]
-        tasks = request.tasks or _handed_in(works, exercises)
-        seed = next(
-            s for s in (request.seed, output.seed, secrets.randbelow(10**9)) if s is not None
-        )
-        names = text.listing([task.name for task in tasks])
-        say(f"Grading {text.count(len(works), 'student')} on {names} with seed {seed}.")
-        if found.strays:
-            say(f"These files belong to no student: {text.listing(found.strays)}.")
 
-        hidden = (
-            paths.ROOT,
-            download,
-            out,
-            spool.resolve(),
-            *(e.folder for e in exercises.values()),
+class _Session:
+    def __init__(self, request: Request, output: store.Store) -> None:
+        self.request, self.output, self.out = request, output, request.out
+        self.assignment = assignment.settle(
+            output.record, request.tasks, request.exercises, request.options, self.out
         )
-        view = bubblewrap.View(tuple(request.visible), hidden) if request.sandboxed else None
-        setup = stack.enter_context(checker.set_up(request.backend, view, request.limits))
-        pool = stack.enter_context(Pool(setup, request.jobs))
-        _try_out(pool, request)
-        stack.enter_context(output.locked())
-        worth = {task.name: task.points for task in tasks}
-        output.record(seed=seed, backend=request.backend, sandbox=request.sandboxed, points=worth)
+        self.policy = late.policy(self.assignment.options)
+        self.rosters: dict[str, list[str]] = dict(output.memory.get("rosters", {}))  # By kind.
+        self.habits = Habits(**output.memory.get("habits", {}))
+        self.habits.layout = self.assignment.options.get("layout", "")
+        self.habits.is_new = request.options.get("layout") is not None
+        self.submissions = ledger.from_json(output.memory.get("submissions", []))
+        self.before: list[changes.Snapshot] = output.memory.get("grades", [])
+        self.carried: list[Grade] = []
+        self.strays: list[str] = []
+        if migration.is_needed(output):
+            self.submissions = migration.submissions(output)
+            self.carried = migration.grades(self.submissions, output, self.assignment.tasks)
+            self.before = [changes.snapshot(each, {}) for each in self.carried]
 
-        verdicts = _Verdicts(output, pool, setup, tasks, seed)
-        _check_solutions(tasks, verdicts, spool)
-        verdicts.obtain(
-            (task, file)
-            for work in works
-            for task in tasks
-            if task.name in work.choices and not work.failure
-            for file in work.choices[task.name].files_to_check
-        )
-        grades = [
-            Grade(
-                student.name,
-                student.id,
-                student.late,
-                tuple(marking.mark(work, task, verdicts.of) for task in tasks),
-                work.refusals,
-            )
-            for student, work in zip(found.students, works, strict=True)
-        ]
-        where = "the emulator" if request.backend == "emulator" else "the emulator and the GPU"
-        about = f"{text.shown_name(download.name)}, checked on {where} with seed {seed}"
-        about += "." if request.sandboxed else ", without the sandbox."
-        files = reports.feedback_files(grades)
-        output.publish(
-            {
-                **{files[each.student]: reports.feedback(each) for each in grades},
-                store.OVERVIEW: overview.page(grades, tasks, found.strays, about),
-                store.GRADES: reports.grades_csv(grades, tasks, seed),
+    @property
+    def tasks(self) -> list[Task]:
+        return self.assignment.tasks
+
+    @property
+    def _names(self) -> str:
+        return text.listing([f"{task.name}={text.points(task.points)}" for task in self.tasks])
+
+    def run(self) -> Outcome:
+        sheets = self._read_rosters()
+        if self.request.download:
+            self._take_in(self.request.download)
+        elif not self.submissions:
+            raise UsageError(f"{self.out} holds no earlier run. Name the download to grade.")
+        students = self._enrol(roster.combined(list(sheets.values())))
+        column = self._canvas_column(sheets)
+        self._announce(students)
+        with contextlib.ExitStack() as stack:
+            pool, setup = self._start(stack)
+            self.output.begin(self.assignment.seed)
+            verdicts = Verdicts(self.output, pool, setup, self.tasks, self.assignment.seed)
+            verdicts.check_solutions(self.tasks)
+            verdicts.obtain(gradebook.to_check(students, self.tasks))
+        grades = [gradebook.grade(s, self.tasks, verdicts.of, self.policy) for s in students]
+        migration.confirm_exercises(self.out, self.assignment.guessed, self.carried, grades)
+
+        imports: dict[str, bytes] = {}
+        if sheet := sheets.get(roster.CANVAS) or sheets.get(roster.GROUPS):
+            imports |= exports.canvas(sheet, grades, column, self.out.resolve().name)
+        if sheet := sheets.get(roster.MOODLE):
+            imports |= exports.moodle(sheet, grades, gradebook.moodle_teams(students))
+        peak = pool.peak_memory if isinstance(pool, workers.Pool) else 0
+        return self._publish(grades, verdicts, imports, peak)
+
+    def _read_rosters(self) -> dict[str, roster.Sheet]:
+        """A new roster replaces the remembered one of its kind."""
+        if [path.name for path in self.request.rosters] == [assignment.FORGET]:
+            self.rosters = {}
+            return {}
+        sheets: dict[str, roster.Sheet] = {}
+        for path in self.request.rosters:
+            contents = tables.load(path)
+            sheet = roster.parse(str(path), contents)
+            if sheets.setdefault(sheet.kind, sheet) is not sheet:
+                raise UsageError(f"{path} is a second roster of one kind. Put the two in one file.")
+            self.rosters[sheet.kind] = [str(path), contents]
+        return {
+            kind: sheets.get(kind) or roster.parse(*kept) for kind, kept in self.rosters.items()
+        }
+
+    def _take_in(self, path: Path) -> None:
+        known = (*catalog.load_all(self.request.exercises), *(task.exercise for task in self.tasks))
+        exercises = {exercise.name: exercise for exercise in known}
+        with contextlib.ExitStack() as stack:
+            found = download.read(path, exercises, self.habits, stack, skip=[self.out.resolve()])
+            works = {
+                who: marking.collect(attempts, exercises, self.out / store.ANSWERS)
+                for who, attempts in found.students.items()
             }
+        handed_in = collections.Counter(name for work in works.values() for name in work.choices)
+        if not self.tasks:
+            self.assignment.tasks = _handed_in(handed_in, list(works.values()), exercises)
+        elif others := sorted(handed_in.keys() - {task.name for task in self.tasks}):
+            if len(others) == len(handed_in) and self.submissions:
+                raise UsageError(
+                    f"{self.out} is for {self._names}, and this download has only "
+                    f"{text.listing(others)}. Choose another --out, or name the exercises to add."
+                )
+            say(f"Handed in, but not part of this assignment: {text.listing(others)}.")
+        ledger.add(self.submissions, works, str(path.resolve()))
+        migration.drop_misread(self.submissions, found.tops, works)
+        self.strays = found.strays
+        if self.strays:
+            say(f"These files belong to no student: {text.listing(self.strays)}.")
+
+    def _enrol(self, listed: Sequence[roster.Person]) -> list[gradebook.Student]:
+        students = gradebook.enrol(self.submissions, listed)
+        for name in self.request.forget:
+            gone = gradebook.submissions_of(students, name)
+            self.submissions = [each for each in self.submissions if each not in gone]
+            students = gradebook.enrol(self.submissions, listed)
+        if not students:
+            raise UsageError("--forget would leave no student. Choose another --out instead.")
+        worth = {task.name: task.points for task in self.tasks}
+        gradebook.adjust(
+            students, adjustments.read(self.out / adjustments.FILE, worth, self.policy.order)
         )
-        output.record(peakBytes={"worker": pool.peak_memory, "main": peak_memory()})
-    return grades
+        return students
+
+    def _canvas_column(self, sheets: Mapping[str, roster.Sheet]) -> str:
+        sheet = sheets.get(roster.CANVAS) or sheets.get(roster.GROUPS)
+        names = [self.out.resolve().name, *(task.name for task in self.tasks)]
+        column = (
+            exports.canvas_column(sheet, self.assignment.options.get("column", ""), names)
+            if sheet
+            else ""
+        )
+        self.assignment.options |= {"column": column} if column else {}
+        return column
+
+    def _announce(self, students: Sequence[gradebook.Student]) -> None:
+        size = text.count(len(students), "student")
+        say(f"Grading {size} on {self._names} with seed {self.assignment.seed}.")
+        manifest.warn(task.exercise for task in self.tasks)
+        needing = [task.name for task in self.tasks if task.exercise.needs_gpu]
+        if needing and self.assignment.backend == "emulator":
+            say(f"warning: without --backend gpu, some of {text.listing(needing)} is not counted.")
+        if carried := [each.who.name for each in self.submissions if each.is_carried]:
+            say(f"Kept from an earlier release, and not checked again: {text.listing(carried)}.")
+        arrivals = [
+            gradebook.arrival(student, task.name, self.policy)[0]
+            for student in students
+            for task in self.tasks
+            if student.latest(task.name)
+        ]
+        unknown = sum(self.policy.cannot_place(arrival) for arrival in arrivals)
+        if unknown and (self.policy.due or self.policy.rate):
+            fix = late.GIVE_TIME if self.policy.due else "Add --due."
+            say(
+                f"warning: nothing says whether {text.count(unknown, 'answer')} came in time. {fix}"
+            )
+
+    def _start(self, stack: contextlib.ExitStack) -> tuple[Checking, checker.Setup]:
+        request, limits = self.request, self.assignment.limits
+        chosen = backend.choose(self.assignment.backend)
+        if self.assignment.backend != "emulator":
+            chosen.announce()
+        self.assignment.options["backend"] = chosen.name
+        private = [paths.ROOT, self.out, *filter(None, [request.download]), *request.exercises]
+        private += [*request.rosters, *(task.exercise.folder for task in self.tasks)]
+        hidden = tuple(path.resolve() for path in private)
+        view = bubblewrap.View(tuple(request.visible), hidden) if request.sandboxed else None
+        setup = stack.enter_context(checker.set_up(chosen.name, view, limits))
+        if request.slurm is not None:
+            return slurm.Cluster(
+                self.out, chosen.name, view, limits, request.jobs, request.slurm
+            ), setup
+        pool = stack.enter_context(workers.Pool(setup, request.jobs or cmake.cores()))
+        pool.try_out()
+        return pool, setup
+
+    def _publish(
+        self, grades: list[Grade], verdicts: Verdicts, imports: Mapping[str, bytes], peak: int
+    ) -> Outcome:
+        seed, out = self.assignment.seed, self.out
+        similar = similarity.find(grades, self.tasks, out)
+        now = [changes.snapshot(each, verdicts.inputs) for each in grades]
+        changed = changes.describe(self.before, grades, now) if self.before else None
+        where = (
+            "the emulator" if self.assignment.backend == "emulator" else "the emulator and the GPU"
+        )
+        about = f"{text.shown_name(out.resolve().name)}, checked on {where} with seed {seed}"
+        about += "." if self.request.sandboxed else ", without the sandbox."
+        names = reports.feedback_files(grades)
+        texts = {
+            **{names[each.student]: reports.feedback(each) for each in grades},
+            similarity.FILE: similarity.as_csv(similar),
+            store.OVERVIEW: overview.page(grades, self.tasks, similar, self.strays, about),
+            store.GRADES: reports.grades_csv(grades, self.tasks, similar, seed),
+        }
+        others = {}
+        if not (out / adjustments.FILE).exists():
+            others[adjustments.FILE] = adjustments.template((g.student, g.id) for g in grades)
+        if changed:
+            earlier = (out / changes.FILE).read_bytes() if (out / changes.FILE).exists() else b""
+            entry = "\n  ".join([time.strftime("%Y-%m-%d %H:%M"), *changed])
+            others[changes.FILE] = earlier + f"{entry}\n".encode()
+        record = self.assignment.record(out) | {"sandbox": self.request.sandboxed}
+        record["peakBytes"] = {"worker": peak, "main": workers.peak_memory()}
+        memory = {
+            "submissions": ledger.to_json(self.submissions),
+            "grades": now,
+            "rosters": self.rosters,
+            "habits": dataclasses.asdict(self.habits),
+        }
+        encoded = {name: contents.encode() for name, contents in texts.items()}
+        self.output.publish({**imports, **encoded}, others, record, memory)
+        return Outcome(grades, changed, similar, list(imports))
 
 
-def _handed_in(works: Sequence[marking.Work], exercises: Mapping[str, Exercise]) -> list[Task]:
-    answers = collections.Counter(name for work in works for name in work.choices)
+def _handed_in(
+    answers: Mapping[str, int], works: Sequence[marking.Work], exercises: Mapping[str, Exercise]
+) -> list[Task]:
     if not answers:
         problems = [
             problem for work in works for problem in (*work.refusals, work.failure) if problem
@@ -134,108 +300,3 @@ def _handed_in(works: Sequence[marking.Work], exercises: Mapping[str, Exercise])
             "To choose the exercises, name them after the submissions."
         )
     return [Task(exercise) for name, exercise in exercises.items() if name in answers]
-
-
-def _try_out(pool: Pool, request: Request) -> None:
-    for backend in dict.fromkeys(("emulator", request.backend)):
-        try:
-            pool.prove_working(backend)
-        except GraderError as error:
-            advice = f"`{paths.command()} doctor` checks the installation."
-            if request.sandboxed and backend == "emulator":
-                advice = (
-                    "bubblewrap needs user namespaces, which containers and some systems switch "
-                    f"off. A compiler outside /usr needs --visible DIR. {bubblewrap.OPT_OUT}"
-                )
-            raise PrimerError(f"{error}\nNothing was graded. {advice}") from None
-
-
-class _Verdicts:
-    """Each is stored under a key made of all that decides it, so a stale one is never found."""
-
-    def __init__(
-        self,
-        output: store.Store,
-        pool: Pool,
-        setup: checker.Setup,
-        tasks: Sequence[Task],
-        seed: int,
-    ) -> None:
-        self._output = output
-        self._pool = pool
-        self._seed = seed
-        common = (setup.fingerprint(), str(seed))
-        self._prefixes = {
-            task.name: checker.digest(task.exercise.public_files(), task.name, *common)
-            for task in tasks
-        }
-        self._known: dict[str, Verdict] = {}
-
-    def _key(self, name: str, file: Path) -> str:
-        return checker.digest([], self._prefixes[name], file.name)
-
-    def of(self, task: Task, file: Path) -> Verdict:
-        return self._known[self._key(task.name, file)]
-
-    def obtain(self, answers: Iterable[tuple[Task, Path]], solutions: bool = False) -> None:
-        jobs = {self._key(t.name, file): Job(t.exercise, file, self._seed) for t, file in answers}
-        jobs = {key: job for key, job in jobs.items() if key not in self._known}
-        stored = {key: verdict for key in jobs if (verdict := self._output.verdict(key))}
-        self._known.update(stored)
-        if stored and not solutions:
-            say(f"Resuming: {len(stored)} of {len(jobs)} different answers are already checked.")
-        waiting = [job for key, job in jobs.items() if key not in stored]
-        progress = _Progress(len(waiting))
-        failures = 0
-        for job, verdict in self._pool.check(waiting):
-            key = self._key(job.exercise.name, job.file)
-            self._known[key] = verdict
-            failures = failures + 1 if verdict.score is None else 0
-            if verdict.score == 1 or not (failures or solutions):  # A failure is tried again.
-                self._output.keep(key, verdict)
-            if failures == FAILURES_IN_A_ROW:
-                raise PrimerError(
-                    f"the grader keeps failing: {verdict.feedback}\nRun it again to resume."
-                )
-            if not solutions:
-                progress.advance()
-
-
-def _check_solutions(tasks: Sequence[Task], verdicts: _Verdicts, spool: Path) -> None:
-    """An exercise that fails its own solution would fail the whole class."""
-    solutions = [
-        (task, marking.keep(source.read(task.exercise.solution), spool))
-        for task in tasks
-        if task.exercise.solution.is_file()
-    ]
-    verdicts.obtain(solutions, solutions=True)
-    failures = [
-        f"the solution of {task.name} does not pass here:\n{verdict.feedback}"
-        for task, file in solutions
-        if (verdict := verdicts.of(task, file)).score != 1
-    ]
-    if failures:
-        raise PrimerError("\n\n".join([*failures, "Nothing was graded."]))
-
-
-class _Progress:
-    """One line that changes on a terminal; in a log, a line for each twentieth of the work."""
-
-    def __init__(self, total: int) -> None:
-        self._total = total
-        self._done = 0
-        self._start = time.monotonic()
-
-    def advance(self) -> None:
-        self._done += 1
-        line = f"Checked {self._done} of {self._total}"
-        left = (time.monotonic() - self._start) / self._done * (self._total - self._done)
-        if left >= 5:
-            line += (
-                f", about {left / 60:.0f} min left" if left > 90 else f", about {left:.0f} s left"
-            )
-        if sys.stderr.isatty():
-            end = "\n" if self._done == self._total else ""
-            print(f"\r\x1b[K{line}", end=end, file=sys.stderr, flush=True)
-        elif 20 * self._done // self._total > 20 * (self._done - 1) // self._total:
-            say(line)

@@ -89,7 +89,7 @@ class Watchdog:
 
     def __init__(self, limits: Limits, seconds: float, folder: Path) -> None:
         self.stopped: Stop | None = None
-        self._limits = limits
+        self.limits = limits
         self._seconds = seconds
         self._folder = folder
         self._done = threading.Event()
@@ -140,9 +140,9 @@ class Watchdog:
             if not any(usage.running for usage in usages):
                 asleep += min(now - last, 10 * SAMPLE_SECONDS)  # Not all of a laptop's night.
             last = now
-            if sum(usage.memory for usage in usages) > self._limits.memory:
+            if sum(usage.memory for usage in usages) > self.limits.memory:
                 self.stopped = "memory"
-            elif sum(usage.threads for usage in usages) >= self._limits.processes:
+            elif sum(usage.threads for usage in usages) >= self.limits.processes:
                 self.stopped = "processes"
             elif asleep + sum(usage.cpu_seconds for usage in usages) > self._seconds:
                 self.stopped = "time"
@@ -155,7 +155,7 @@ class Watchdog:
     def wrote_too_much(self, pids: Collection[int] = ()) -> bool:
         """Counts the folder's files, and files that are deleted but still held open."""
         names = _list(str(self._folder))
-        if len(names) > self._limits.files:
+        if len(names) > self.limits.files:
             return True
         sizes = {}
         for name in names:
@@ -166,4 +166,4 @@ class Watchdog:
             with contextlib.suppress(OSError):
                 if (found := os.stat(held)).st_nlink == 0:
                     sizes[found.st_ino] = found.st_size
-        return sum(sizes.values()) >= self._limits.disk
+        return sum(sizes.values()) >= self.limits.disk

@@ -10,28 +10,24 @@ import signal
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 
-from primer.exercises.model import Exercise
-from primer.grading import syscalls
-from primer.grading.checker import Checker, Setup
+from primer import paths
+from primer.errors import PrimerError
+from primer.grading import bubblewrap, syscalls
+from primer.grading.checker import Checker, Job, Setup
 from primer.grading.model import Verdict
 from primer.grading.sandbox import GraderError
+
+# One failure costs only that answer its score. This many in a row mean a broken machine.
+FAILURES_IN_A_ROW = 10
 
 _PR_SET_PDEATHSIG = 1
 _START = (
     "import sys; sys.path[0] = sys.argv[1]; from primer.grading import workers; workers.serve()"
 )
-
-
-@dataclass(frozen=True)
-class Job:
-    exercise: Exercise
-    file: Path
-    seed: int
 
 
 class _Worker:
@@ -72,17 +68,20 @@ class Pool:
         for worker in (*self._idle, *self._busy):
             worker.stop()
 
-    def prove_working(self, backend: str) -> None:
-        if not self._idle:
-            self._idle.append(_Worker(self._setup))
-        self._idle[0].send(backend)
-        verdict = self._receive(self._idle.pop(0))
-        if verdict.score is None:
-            raise GraderError(verdict.feedback)
+    def try_out(self) -> None:
+        """Raises GraderError unless a right program works, before any answer can be blamed."""
+        for backend in dict.fromkeys(("emulator", self._setup.backend)):
+            worker = self._idle.pop() if self._idle else _Worker(self._setup)
+            worker.send(backend)
+            if (verdict := self._receive(worker)).score is None:
+                advice = f"`{paths.command()} doctor` checks the installation."
+                if self._setup.sandbox.view:
+                    advice += f" A compiler outside /usr needs --visible DIR. {bubblewrap.OPT_OUT}"
+                raise GraderError(f"{verdict.feedback}\nNothing was graded. {advice}")
 
     def check(self, jobs: Sequence[Job]) -> Iterator[tuple[Job, Verdict]]:
         """Yields each job as it ends."""
-        waiting = list(reversed(jobs))
+        waiting, failures = list(reversed(jobs)), 0
         while waiting or self._busy:
             while waiting and len(self._busy) < self._size:
                 worker = self._idle.pop() if self._idle else _Worker(self._setup)
@@ -90,7 +89,13 @@ class Pool:
                 worker.send(self._busy[worker])
             ready = wait([worker.connection for worker in self._busy])
             for worker in [worker for worker in self._busy if worker.connection in ready]:
-                yield self._busy.pop(worker), self._receive(worker)
+                job, verdict = self._busy.pop(worker), self._receive(worker)
+                failures = failures + 1 if verdict.score is None else 0
+                if failures == FAILURES_IN_A_ROW:
+                    raise PrimerError(
+                        f"the grader keeps failing: {verdict.feedback}\nRun it again to resume."
+                    )
+                yield job, verdict
 
     def _receive(self, worker: _Worker) -> Verdict:
         self._idle.append(worker)
@@ -118,11 +123,11 @@ def serve() -> None:
         while True:
             request = parent.recv()
             if isinstance(request, Job):
-                verdict = checker.check(request.exercise, request.file, request.seed)
+                verdict = checker.check(request)
             else:
                 try:
                     checker.prove_working(request)
                     verdict = Verdict(1, "")
-                except GraderError as error:
+                except PrimerError as error:
                     verdict = Verdict(None, str(error))
             parent.send((verdict, peak_memory()))

@@ -19,7 +19,7 @@ import tarfile
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, Literal
@@ -124,6 +124,21 @@ def list_folder(root: Path, skip: Collection[Path] = ()) -> list[Entry]:
                 if kind == "folder":
                     pending.append(entries[-1].parts)
     return sorted(entries, key=lambda entry: entry.parts)
+
+
+def single(path: Path) -> Entry:
+    return Entry((path.name,), "file", functools.partial(_open, str(path)))
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    """The same bytes on every run. A script is marked as executable."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in sorted(files.items()):
+            member = zipfile.ZipInfo(name)
+            member.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
 
 
 def list_archive(file: IO[bytes], allowance: Allowance, stack: contextlib.ExitStack) -> list[Entry]:

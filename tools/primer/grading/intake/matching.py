@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import io
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from primer.exercises import source
-from primer.grading import archives
-from primer.grading.archives import Allowance, Entry
+from primer.grading.intake import archives
+from primer.grading.intake.archives import Allowance, Entry
 from primer.grading.limits import ARCHIVE_DEPTH, ARCHIVE_FILES, ARCHIVE_SIZE, MIB, MOST_CANDIDATES
 
 # What browsers, course platforms, Finder and Explorer add to the name of a second copy.
@@ -19,6 +20,10 @@ _COPY = r"\s*\(\d+\)|[-\s]\d+|[-_\s]+copy"
 _DECORATION = re.compile(rf"(?:\.cu|\.txt|{_COPY}|[.\s])$")
 _EXTENSION = re.compile(r"\.(cu|txt|cpp|c)\b[-\s\d().]*$")
 _NOT_CUDA = re.compile(r"\.(cpp|c)\b")
+
+
+# What a student pack brings along, when a student hands in their whole repository.
+_PACKS_OWN = ("cmake", "common", "docs", "emulator", "exercises", "tools", ".github")
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,7 @@ class Candidate:
 @dataclass
 class Submission:
     candidates: dict[str, list[Candidate]] = field(default_factory=dict)  # By exercise.
+    sources: dict[str, Callable[[], str]] = field(default_factory=dict)  # For answers to include.
     files: list[str] = field(default_factory=list)
     refusals: list[str] = field(default_factory=list)  # What was not looked into, and why.
     failure: str = ""  # The download itself is damaged here, so no score can be trusted.
@@ -56,17 +62,22 @@ def exercise_of(file_name: str, names: Collection[str]) -> tuple[str, bool] | No
     return (max(contained, key=len), False) if contained else None
 
 
-def read(files: Iterable[Entry], names: Collection[str]) -> Submission:
+def read(files: Iterable[Entry], names: Collection[str], stack: contextlib.ExitStack) -> Submission:
     """`names` are those of every exercise, so that none is mistaken for one with a similar name."""
     submission = Submission()
     allowance = Allowance(ARCHIVE_SIZE, ARCHIVE_FILES)
-    with contextlib.ExitStack() as stack:
-        for handed_in in files:
-            try:
-                for entry in _unpacked(handed_in, 0, allowance, stack, submission.refusals):
-                    _consider(entry, entry is handed_in, names, submission)
-            except archives.Damaged as error:
-                submission.failure = f"{handed_in.path} {error}."
+    entries: list[tuple[Entry, bool]] = []
+    for handed_in in files:
+        try:
+            inside = _unpacked(handed_in, 0, allowance, stack, submission.refusals)
+            entries += ((entry, entry is handed_in) for entry in inside)
+        except archives.Damaged as error:
+            submission.failure = f"{handed_in.path} {error}."
+    packs = [e.parts[:-3] for e, _ in entries if e.parts[-3:] == ("tools", "primer", "cli.py")]
+    ours = {(*pack, folder) for pack in packs for folder in _PACKS_OWN}
+    for entry, in_download in entries:
+        if not any(entry.parts[: len(folder)] == folder for folder in ours):
+            _consider(entry, in_download, names, submission)
     return submission
 
 
@@ -102,23 +113,33 @@ def _unpacked(
             yield from _unpacked(inner, depth + 1, allowance, stack, refusals)
 
 
+def _text(entry: Entry, in_download: bool, into: Submission) -> str:
+    try:
+        return source.decode(entry.read(source.SIZE_LIMIT + 1))
+    except archives.Damaged as error:
+        if in_download:
+            into.failure = f"{entry.path} {error}."
+        raise source.NotSourceError(f"the file {error}") from None
+
+
 def _consider(entry: Entry, in_download: bool, names: Collection[str], into: Submission) -> None:
     into.files.append(entry.path)
     match = exercise_of(entry.name, names)
-    if match is None or (entry.parts[-2:-1] == ("backups",) and not match[1]):
+    if entry.parts[-2:-1] == ("backups",) and not (match and match[1]):
         return  # `primer reset` keeps abandoned attempts as backups/NAME.1.cu.
+    reader = functools.partial(_text, entry, in_download, into)
+    if entry.name.casefold().removesuffix(".txt").endswith(source.SUFFIXES):
+        into.sources[entry.path] = reader
+    if match is None:
+        return
     name, exact = match
     known = into.candidates.setdefault(name, [])
     if sum(other.exact == exact for other in known) > MOST_CANDIDATES:
         return  # Enough to know that there are too many.
     try:
-        candidate = Candidate(entry.path, exact, source.decode(entry.read(source.SIZE_LIMIT + 1)))
+        candidate = Candidate(entry.path, exact, reader())
     except source.NotSourceError as error:
         candidate = Candidate(entry.path, exact, None, f"{entry.path}: {error}.")
-    except archives.Damaged as error:
-        if in_download:
-            raise
-        candidate = Candidate(entry.path, exact, None, f"{entry.path} {error}.")
     twins = [other for other in known if same_text(other.text, candidate.text)]
     if not any(twin.exact >= exact for twin in twins):
         known[:] = [*(other for other in known if other not in twins), candidate]

@@ -1,0 +1,1 @@
+"""The roster, deadlines and adjustments that an instructor gives, and the files handed back."""
