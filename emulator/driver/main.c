@@ -11,10 +11,13 @@
 #include <unistd.h>
 
 static void writeOrPrint(const char *path, Text text) {
-    if (path)
-        writeFile(path, text);
-    else
+    if (!path) {
         fwrite(text.data, 1, text.length, stdout);
+        return;
+    }
+    const char *draft = draftOf(path);
+    writeFile(draft, text);
+    publish(draft, path);
 }
 
 static const char *outputFor(const Options *options, const char *source) {
@@ -79,10 +82,15 @@ static Strings translateInputs(Toolchain toolchain, const Options *options) {
 
 static int makeLibrary(Strings objects, const char *library) {
     Strings command = split("ar rcs", " ");
-    addItem(&command, library);
+    const char *draft = draftOf(library);
+    addItem(&command, draft);
     addItems(&command, objects);
-    unlink(library); // ar would keep the members of an earlier build.
-    return runCommand(command, NULL);
+    if (isFile(draft))
+        unlink(draft); // ar would keep the members of an earlier build.
+    int status = runCommand(command, NULL);
+    if (status == 0)
+        publish(draft, library);
+    return status;
 }
 
 // Device code is host code here, so the ordinary link joins it and this object can be empty.

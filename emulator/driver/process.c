@@ -25,7 +25,8 @@ static bool echo;
 static void removeScratch(void) {
     for (size_t i = 0; i < scratchFiles.count; i++)
         unlink(scratchFiles.items[i]);
-    rmdir(scratchFolder);
+    if (scratchFolder)
+        rmdir(scratchFolder);
 }
 
 static void onSignal(int number) {
@@ -38,6 +39,18 @@ static void onSignal(int number) {
     raise(number);
 }
 
+static const char *removeAtEnd(const char *path) {
+    if (scratchFiles.count == 0) {
+        atexit(removeScratch);
+        const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+        for (size_t i = 0; i < sizeof signals / sizeof *signals; i++)
+            if (signal(signals[i], onSignal) == SIG_IGN)
+                signal(signals[i], SIG_IGN);
+    }
+    addItem(&scratchFiles, path);
+    return path;
+}
+
 static void makeScratchFolder(void) {
     const char *parent = getenv("TMPDIR");
     if (!parent || !*parent)
@@ -46,19 +59,31 @@ static void makeScratchFolder(void) {
     if (!scratchFolder)
         fail("cannot make a folder in %s: %s. Set TMPDIR to a writable one", parent,
              strerror(errno));
-    atexit(removeScratch);
-    const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
-    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++)
-        if (signal(signals[i], onSignal) == SIG_IGN)
-            signal(signals[i], SIG_IGN);
 }
 
 const char *scratchPath(const char *extension) {
     if (!scratchFolder)
         makeScratchFolder();
-    const char *path = format("%s/%zu%s", scratchFolder, scratchFiles.count, extension);
-    addItem(&scratchFiles, path);
-    return path;
+    return removeAtEnd(format("%s/%zu%s", scratchFolder, scratchFiles.count, extension));
+}
+
+const char *draftOf(const char *output) {
+    const char *folder = format("%s.", folderOf(output));
+    // /dev/stdout and /dev/fd/1 look like files while they are redirected to one.
+    bool isSpecial = (access(output, F_OK) == 0 && !isFile(output)) || isSameFile(folder, "/dev") ||
+                     isSameFile(folder, "/dev/fd");
+    if (isSpecial || access(folder, W_OK) != 0)
+        return output;
+    // Only the extension differs, since a compiler names its side files after the rest.
+    const char *draft = format("%s%s.part%d", folderOf(output), stemOf(output), (int)getpid());
+    unlink(draft);
+    return removeAtEnd(draft);
+}
+
+void publish(const char *draft, const char *output) {
+    // Some flags, such as -fsyntax-only, make a compiler succeed without writing anything.
+    if (draft != output && rename(draft, output) != 0 && errno != ENOENT)
+        fail("cannot write %s: %s", output, strerror(errno));
 }
 
 void echoCommands(bool enabled) {

@@ -17,8 +17,9 @@ enum { LARGEST_PREPROCESSED = 64 << 20 };
 void runTool(Strings command, const char *input, const char *output) {
     if (input)
         addItem(&command, input);
+    const char *draft = draftOf(output);
     addItem(&command, "-o");
-    addItem(&command, output);
+    addItem(&command, draft);
     Text messages;
     int status = runCommand(command, &messages);
     relayCompilerOutput(messages);
@@ -26,6 +27,7 @@ void runTool(Strings command, const char *input, const char *output) {
         fail("%s was ended by signal %d", command.items[0], status - 128);
     if (status != 0)
         exit(EXIT_FAILURE);
+    publish(draft, output);
 }
 
 static Text runPreprocessor(Strings command, const Unit *unit) {

@@ -70,6 +70,13 @@ class KilledBuild(PrimerTest):
         (self.scratch / "build/emulator/primer.configured").write_text("['-S', '/ho")
         self.assertNotIn("cut short", self.primer(7, "run", "toy").stderr)
 
+    def test_primer_killed_while_it_links_a_file_of_ones_own(self):
+        file = self.write("homework.cu", "int main() { return 7; }\n")
+        self.environment["CUEMU_CXX"] = str(self.compiler("c++", shutil.which("c++")))
+        self.environment["TMPDIR"] = str(self.scratch)
+        self.killed_at("/homework", sys.executable, self.launcher, "run", file)
+        self.primer(7, "run", file)
+
     @unittest.skipUnless(shutil.which("nvcc"), "needs nvcc")
     def test_cmake_alone_killed_while_nvcc_compiles_and_while_it_links(self):
         build = self.scratch / "build"

@@ -1,4 +1,6 @@
 import shutil
+import subprocess
+import sys
 
 from front_door import ROOT, PrimerTest
 
@@ -44,6 +46,22 @@ class OwnFile(PrimerTest):
     def test_a_mistake_fails_the_run(self):
         self.write("overrun.cu", OVERRUN)
         self.assertIn("overrun.cu:1: error", self.primer(1, "run", "overrun.cu").stderr)
+
+    def test_a_kill_ends_the_program_and_removes_it(self):
+        file = self.write("echo.cu", ECHO.replace('printf("%c', 'fflush(stdout);\nprintf("%c'))
+        with subprocess.Popen(
+            [sys.executable, self.launcher, "run", file, "--", "unseen", "0"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=self.environment | {"TMPDIR": str(self.scratch)},
+        ) as primer:
+            self.assertEqual(primer.stdout.readline(), b"kernel\n")
+            primer.terminate()
+            self.assertEqual(primer.wait(), 130)
+            primer.stdin.close()
+            self.assertEqual(primer.stdout.read(), b"")
+        self.assertEqual(list(self.scratch.iterdir()), [file])
 
     def test_compile_error(self):
         self.write("typo.cu", "int main() {\n    retrun 0;\n}\n")

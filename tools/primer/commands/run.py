@@ -7,7 +7,7 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from primer import backend, cmake, course
+from primer import backend, cmake, course, interruptions
 from primer.cli import Subparsers
 from primer.console import say
 from primer.errors import Unavailable
@@ -79,5 +79,6 @@ def run(args: argparse.Namespace) -> int:
     chosen.announce()
     if lessons := named_lessons(args.what, files, chosen):
         return run_programs(lessons.folder, lessons.programs, args.passed)
+    interruptions.treat_as_ctrl_c()
     with compiled(files, chosen) as program:
         return execute(program, args.passed)
