@@ -33,10 +33,13 @@ primer_fault(transpose tile_not_turned FROM "tile[lane * pitch + column]"
              TO "tile[column * pitch + lane]" ARGS --nx 64 --ny 32)
 
 primer_program(transpose_tuned SANITIZE_ARGS ${small_matrix})
-primer_matrix_tests(transpose_tuned ARGS --repeat 1)
-primer_test(transpose_tuned around_a_tile ARGS --nx 63 --ny 65 --repeat 1)
+# From 58 rows on, a shifted run reaches into a second tile.
+primer_matrix_tests(transpose_tuned SIZES 9x57 9x58 9x63 65x64 63x65 9x124 ARGS --repeat 1)
+primer_test(transpose_tuned shifted_model ONLY emulator ARGS --nx 64 --ny 1017
+            MATCH " 4.0 sectors, 0 bank")
 primer_test(transpose_tuned model ONLY emulator MATCH " 4.0 sectors, 0 bank")
 primer_test(transpose_tuned above_65535_tiles_across ONLY gpu ARGS --nx 4194305 --ny 3 --repeat 1)
-primer_huge_test(transpose_tuned ARGS --nx 65539 --ny 65601 --repeat 1)
+primer_huge_test(transpose_tuned SOURCE huge/transpose_tuned.cu SMALL --nx 67 --ny 65
+                 ARGS --nx 65539 --ny 65601)
 primer_fault(transpose_tuned last_row_left_out FROM "if (x < nx && y < ny)"
              TO "if (x < nx && y + 1 < ny)" ARGS ${small_matrix})

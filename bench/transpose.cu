@@ -1,8 +1,10 @@
-// Chapter 09's transposes beside cuBLAS and PyTorch. CUB has no transpose.
+// A size is rows x columns of the input. CUB has no transpose.
 // Operations: transpose
 #include <cublas_v2.h>
 
 #include "harness.h"
+
+#include "../09_memory_spaces/huge/check_transpose.h"
 
 #define main ladderLesson
 #include "../09_memory_spaces/transpose.cu"
@@ -21,22 +23,19 @@ static const Shape shapes[] = {
     {"4096x4096", 4096, 4096, 1.05},
     {"4093x4099", 4093, 4099, 0},
     {"16384x16384", 16384, 16384, 1.00},
-    {"16387x16381", 16387, 16381, 0},
+    {"16387x16381", 16387, 16381, 1.00},
 };
 
 static void runShape(const Shape &shape, cublasHandle_t cublas, const Torch *torch) {
     size_t nx = shape.columns, ny = shape.rows, n = nx * ny, bytes = n * sizeof(float);
-    float *h_expected = (float *)hostMalloc(bytes), *h_data, *d_in, *d_out;
-    CHECK(cudaMallocHost(&h_data, bytes));
+    float *d_in, *d_out;
     CHECK(cudaMalloc(&d_in, bytes));
     CHECK(cudaMalloc(&d_out, bytes));
-    fillFloats(h_data, n, 1);
-    CHECK(cudaMemcpy(d_in, h_data, bytes, cudaMemcpyHostToDevice));
-    transposeOnHost(h_data, h_expected, nx, ny);
+    uint64_t sequence = fillDeviceFloats(d_in, n, 1);
 
     Case transpose("transpose", shape.name, 2.0 * bytes, 0);
     transpose.target = shape.target;
-    if (shape.target > 0)
+    if (nx == ny)
         for (int step = 0; step < STEPS; step++)
             transpose.step(stepNames[step], [=] { launchStep(step, d_in, d_out, nx, ny); });
     transpose.tuned("64x64 tiles, loads first", [=] { launchTuned(d_in, d_out, nx, ny); });
@@ -48,15 +47,12 @@ static void runShape(const Shape &shape, cublasHandle_t cublas, const Torch *tor
                                  (int)nx, &zero, d_out, (int)ny, d_out, (int)ny));
     });
     transpose.torchPeer(torch, "transpose", {d_in, d_out}, {ny, nx});
-    transpose.scale("a plain copy",
-                    [=] { CHECK(cudaMemcpyAsync(d_out, d_in, bytes, cudaMemcpyDeviceToDevice)); });
+    transpose.plainCopy();
     transpose.run([=] { poisonDevice(d_out, bytes); },
-                  [=] { checkOnDevice("transpose", h_expected, d_out, h_data, n); });
+                  [=] { checkTranspose(d_out, nx, ny, sequence); });
 
     CHECK(cudaFree(d_in));
     CHECK(cudaFree(d_out));
-    CHECK(cudaFreeHost(h_data));
-    free(h_expected);
 }
 
 void runCases(const Torch *torch) {
@@ -64,7 +60,7 @@ void runCases(const Torch *torch) {
     CHECK_STATUS(cublasCreate(&cublas));
     for (const Shape &shape : shapes) {
         size_t bytes = shape.rows * shape.columns * sizeof(float);
-        if (fitsInMemory(shape.name, 2 * bytes, 2 * bytes))
+        if (fitsInMemory(shape.name, 0, 2 * bytes))
             runShape(shape, cublas, torch);
     }
     CHECK_STATUS(cublasDestroy(cublas));
