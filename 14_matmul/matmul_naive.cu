@@ -3,6 +3,17 @@
 // Build: nvcc 14_matmul/matmul_naive.cu -o matmul_naive
 #include "product.h"
 
+// The host reference: C = A x B, in double precision. A is m x k, and B is k x n.
+static void matmulOnHost(const float *a, const float *b, double *c, size_t m, size_t n, size_t k) {
+    for (size_t row = 0; row < m; row++)
+        for (size_t col = 0; col < n; col++) {
+            double sum = 0;
+            for (size_t i = 0; i < k; i++)
+                sum += (double)a[row * k + i] * b[i * n + col];
+            c[row * n + col] = sum;
+        }
+}
+
 // Row `row` of A (m x k) times column `col` of B (k x n): two loads for every multiply-add.
 __device__ float rowTimesColumn(const float *a, const float *b, size_t row, size_t col, size_t n,
                                 size_t k) {
@@ -50,7 +61,7 @@ int main(int argc, char **argv) {
 
     float *h_a = (float *)hostMalloc(bytesA), *h_b = (float *)hostMalloc(bytesB);
     float *h_c = (float *)hostMalloc(bytesC);
-    Product product = fillFactors(h_a, h_b, m, n, k, opt.seed);
+    Product product = fillFactors(h_a, h_b, m, n, k, opt.seed, matmulOnHost);
 
     float *d_a, *d_b, *d_c;
     CHECK(cudaMalloc(&d_a, bytesA));
