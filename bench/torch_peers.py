@@ -24,6 +24,17 @@ def on_host(pointer: int, n: int) -> Any:
     return torch.frombuffer((ctypes.c_float * n).from_address(pointer), dtype=torch.float32)
 
 
+def milliseconds(work: Work) -> float:
+    """The time of a second run, to choose between ways of doing the same thing."""
+    start, stop = (torch.cuda.Event(enable_timing=True) for _ in range(2))
+    work()
+    start.record()
+    work()
+    stop.record()
+    stop.synchronize()
+    return float(start.elapsed_time(stop))
+
+
 def add(pointers: Any, sizes: Any) -> Work:
     """{a, b, c}, {rows, columns}"""
     a, b, c = (on_device(pointers[i], sizes[0], sizes[1]) for i in range(3))
@@ -50,6 +61,20 @@ def matmul(pointers: Any, sizes: Any) -> Work:
     a, b = on_device(pointers[0], m, k), on_device(pointers[1], k, n)
     c = on_device(pointers[2], m, n)
     return lambda: torch.mm(a, b, out=c)
+
+
+def convolve(pointers: Any, sizes: Any) -> Work:
+    """{picture, weights, out}, {rows, columns, radius}"""
+    picture, out = (on_device(pointers[i], 1, 1, sizes[0], sizes[1]) for i in (0, 2))
+    side, padding, one = 2 * sizes[2] + 1, (sizes[2], sizes[2]), (1, 1)
+    weights = on_device(pointers[1], 1, 1, side, side)
+    options = {"groups": 1, "benchmark": True, "deterministic": False, "allow_tf32": False}
+    depthwise = torch.ops.aten._conv_depthwise2d.out
+    ways: list[Work] = [
+        lambda: torch.cudnn_convolution(picture, weights, padding, one, one, **options, out=out),
+        lambda: depthwise(picture, weights, (side, side), None, one, padding, one, out=out),
+    ]
+    return min(ways, key=milliseconds)
 
 
 def host_add(pointers: Any, sizes: Any) -> Work:

@@ -18,13 +18,21 @@ class Benchmark:
     chapters: list[str]  # the folders whose .cu files it includes
 
 
+def _programs(file: Path) -> set[Path]:
+    """The .cu files that `file` includes, itself or through a header in huge/."""
+    names = re.findall(r'(?m)^#include "(.+)"', file.read_text("utf-8"))
+    included = [(file.parent / name).resolve() for name in names]
+    headers = [path for path in included if path.parent.name == "huge"]
+    return {path for path in included if path.suffix == ".cu"}.union(*map(_programs, headers))
+
+
 def _read(file: Path) -> Benchmark:
     text = file.read_text("utf-8")
     opening = itertools.takewhile(lambda line: line.startswith("//"), text.splitlines())
     about, found, operations = "\n".join(line[3:] for line in opening).partition(OPERATIONS)
     if not found:
         raise PrimerError(f"the opening comment of {file} must end with `// {OPERATIONS}a, b`.")
-    chapters = sorted(set(re.findall(r'#include "\.\./(\d\d_\w+)/\w+\.cu"', text)))
+    chapters = sorted({program.parent.name for program in _programs(file)})
     names = [name.strip() for name in operations.split(",")]
     return Benchmark(file.stem, about.strip(), names, chapters)
 
