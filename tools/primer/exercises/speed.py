@@ -36,7 +36,7 @@ def slowdown(
             raise PrimerError(f"the solution of {exercise.name} fails when it is timed")
         if theirs is None:
             return float("inf"), f"It is not right when it is called {ROUNDS} times to be timed."
-        said = f"It takes {1e3 * theirs:.3g} ms on the GPU, and the solution {1e3 * ours:.3g} ms."
+        said = f"It takes {1e3 * theirs:.3f} ms on the GPU, and the solution {1e3 * ours:.3f} ms."
         found.append((theirs / ours, said))
     return max(found)
 

@@ -23,6 +23,7 @@ _SYSTEM = (
     ),
 )
 _GPU_DEVICES = ("/dev/nvidia*", "/dev/dxg")  # The second is WSL's.
+_CONTAINERS_DRIVER = ("/usr/local/nvidia/lib64", "/usr/local/nvidia/lib")
 
 OPT_OUT = (
     "--no-sandbox grades without it, which lets submissions read the solutions, each other, and "
@@ -78,7 +79,7 @@ def wrap(command: Command, view: View, processes: int, bpf: bytes) -> Iterator[C
 def _mounts(command: Command, view: View) -> Iterator[str]:
     shared = [path for path in (*map(Path, _SYSTEM), *view.visible) if path.exists()]
     if command.gpu:
-        shared.append(Path("/sys"))
+        shared += [Path("/sys"), *_driver_folders()]
     shared += command.readable
     covers = []
     for path in shared:
@@ -98,6 +99,13 @@ def _mounts(command: Command, view: View) -> Iterator[str]:
     # These are held in memory, so writing to them would get round the memory limit.
     for place in ("/", "/dev", *filter(Path.is_dir, covers)):
         yield from ("--remount-ro", str(place))
+
+
+def _driver_folders() -> list[Path]:
+    """Containers and clusters keep the driver's libraries apart from the system's."""
+    places = [*os.environ.get("LD_LIBRARY_PATH", "").split(os.pathsep), *_CONTAINERS_DRIVER]
+    folders = (Path(place) for place in dict.fromkeys(places) if os.path.isabs(place))
+    return [folder for folder in folders if os.path.exists(folder / "libcuda.so.1")]
 
 
 def _inside(hidden: Iterable[Path], shared: Path) -> list[Path]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from primer.grading import text
+from primer.grading import people, text
 from primer.grading.model import Grade, Mark
 
 FILE = "changes.txt"
@@ -60,6 +60,7 @@ def describe(
         lambda row: [(row["names"][0], row["id"])],
         lambda row: [row["id"]] if row["id"] else [],
         lambda row: row["names"],
+        lambda row: people.spellings(row["names"][0]),
     ):
         index = {key: number for number, row in waiting.items() for key in keys(row)}
         for number, row in enumerate(now):

@@ -64,12 +64,12 @@ def add(submissions: list[Submission], works: Mapping[Identity, Work], download:
             known[who] = Submission(who, Work())
             submissions.append(known[who])
         earlier = known[who]
-        if who.id or not earlier.who.id:
+        if who.id:
             earlier.who = who
         if work.failure:  # The download is damaged, and what it seems to hold may be wrong.
             earlier.work = replace(earlier.work, failure=work.failure)
             continue
-        choices = dict(earlier.work.choices)
+        choices = {name: c for name, c in earlier.work.choices.items() if not c.was_missing}
         for name in choices.keys() - work.choices.keys():
             if choices[name].answers:
                 say(f"{who.name} has no {name}.cu in this download, and keeps the earlier one.")

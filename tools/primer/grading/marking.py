@@ -40,6 +40,10 @@ class Choice:
     carried: tuple[Status, Verdict] | None = None  # An old result, whose answer was not kept.
 
     @property
+    def was_missing(self) -> bool:
+        return self.carried is not None and self.carried[0] == "missing"
+
+    @property
     def to_check(self) -> list[str]:
         kept = [answer.kept for answer in self.answers if answer.kept]
         return kept if len(self.answers) <= MOST_CANDIDATES else []

@@ -42,14 +42,23 @@ def _submission(row: Row, points: Mapping[str, float], folder: Path) -> Submissi
     pieces = re.split(r"(?m)^(\w+): .*\n-+\n", feedback)
     told = dict(zip(pieces[1::2], pieces[2::2], strict=True))
     status: Status = next((each for each in PRESSING if each == row.get("status")), "ok")
+    told = {name: said.strip() for name, said in told.items()}
+    absent = {name: said for name, said in told.items() if said.startswith(f"{name}.cu is missing")}
     notes, choices = row.get("notes"), {}
+    for said in absent.values():
+        notes = notes.replace(said, "").strip()
+    mistakes = [*filter(None, row.get("mistakes").split("; "))]  # The first of each exercise.
     for name, worth in points.items():
         with row.blamed():
             cell = row.get(tables.key(name))
             score = tables.number(cell) / worth if cell else None
-        mistakes = tuple(filter(None, row.get("mistakes").split("; "))) if score != 1 else ()
-        verdict = Verdict(score, told.get(name, "").strip(), mistakes)
-        own = "ok" if status == "error" and cell else status
+        if name in absent:
+            choices[name] = Choice((), absent[name], carried=("missing", Verdict(score, "")))
+            continue
+        verdict = Verdict(score, told.get(name, ""), tuple(mistakes[:1]) if score != 1 else ())
+        mistakes = mistakes[1:] if score != 1 and mistakes[1:] else mistakes
+        is_anothers = (status == "error" and cell) or (status == "missing" and absent)
+        own = "ok" if is_anothers else status
         choices[name] = Choice((), notes, late=bool(row.get("late")), carried=(own, verdict))
     number = row.get("id")
     name = re.sub(r"(^|;)'(?=[\s\"]*[-=+@])", r"\1", row.get("student"))

@@ -144,8 +144,8 @@ class Grade:
     @property
     def mistakes(self) -> str:
         """The first in each exercise."""
-        kinds = dict.fromkeys(kind for mark in self.marks for kind in mark.verdict.mistakes[:1])
-        return "; ".join(map(describe, kinds))
+        kinds = (kind for mark in self.marks for kind in mark.verdict.mistakes[:1])
+        return "; ".join(dict.fromkeys(map(describe, kinds)))
 
     @property
     def remarks(self) -> list[str]:

@@ -138,4 +138,9 @@ def _extension(cell: str, order: str) -> late.Extension:
     try:
         return dates.length(cell)
     except ValueError:
-        return dates.moment(cell, order, deadline=True)
+        due = dates.moment(cell, order, deadline=True)
+    if (due.hour, due.minute) == (0, 0):  # Some programs add this time to a plain date.
+        raise ValueError(
+            f"'{cell}' may be the start or the end of that day. Write 23:59, or no time"
+        )
+    return due

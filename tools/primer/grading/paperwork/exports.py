@@ -20,6 +20,8 @@ MOODLE_FEEDBACK = "moodle-feedback.zip"
 
 # Canvas's importer finds these by their place, so they keep this order.
 _LEADING = ("Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID")
+# Moodle's finds these by their exact spelling.
+_MOODLE_READS = ("Identifier", "Grade", "Last modified (grade)", "Feedback comments")
 _ASSIGNMENT = re.compile(r"(.*) \(\d+\)")
 
 
@@ -88,7 +90,9 @@ def moodle(sheet: Sheet, grades: Sequence[Grade], teams: Mapping[str, str]) -> d
         raise UsageError("the Moodle assignment is graded on a scale. Set its grade type to Point.")
     possible = _maximum(sheet.people[0].row.get("maximum grade"), maximum, MOODLE)
     by_id = {grade.id: grade for grade in grades if grade.enrolled}
-    rows, feedback = [[*map(tables.cell, sheet.table.headings)]], {}
+    exact = {tables.key(heading): heading for heading in _MOODLE_READS}
+    headings = [exact.get(tables.key(each), tables.cell(each)) for each in sheet.table.headings]
+    rows, feedback = [headings], {}
     for person in sheet.people:
         grade = by_id[person.who.id]
         cells = [tables.cell(cell) for cell in person.row.cells]
