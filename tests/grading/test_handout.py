@@ -1,7 +1,9 @@
 """The student pack, and the autograder's two scripts in Gradescope's layout."""
 
+import importlib.util
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -20,11 +22,13 @@ from grading_support import (
     write_tree,
 )
 
+from primer import toolchain
 from primer.exercises import catalog, source
 from primer.grading import pack
 from primer.grading.model import Task
 from primer.grading.paperwork import late
 
+PAGE = rb"docs/[\w-]+\.md"
 # A student's or Gradescope's machine knows nothing of this checkout.
 ALONE = {name: value for name, value in os.environ.items() if not name.startswith("PRIMER_")}
 
@@ -54,6 +58,7 @@ class Contents(unittest.TestCase):
                 for secret in (exercise.solution, exercise.answers):
                     self.assertNotIn("".join(source.read(secret).split()), everything, secret)
 
+    @needs_emulator
     def test_private_files_stay_out_and_a_pasted_solution_is_refused(self):
         scratch = scratch_folder(self.addCleanup)
         folder = shutil.copytree(EXERCISE.folder, scratch / "private" / "adding")
@@ -71,6 +76,100 @@ class Contents(unittest.TestCase):
             said = primer("handout", folder, "--out", scratch / "leak", exits=1)
             self.assertIn("starter.cu holds the solution", said)
         self.assertFalse((scratch / "leak").exists())
+
+
+class Pack(unittest.TestCase):
+    def setUp(self):
+        tasks = [Task(EXERCISE, 5), Task(catalog.find("box_blur"), 15)]
+        self.files = pack.student_pack(tasks, late.Policy())
+
+    def test_every_page_that_it_cites_is_in_it(self):
+        cited = {page for data in self.files.values() for page in re.findall(PAGE, data)}
+        self.assertGreater(len(cited), 2)
+        self.assertEqual({page.decode() for page in cited} - self.files.keys(), set())
+
+    @unittest.skipUnless(importlib.util.find_spec("yaml"), "needs PyYAML")
+    def test_the_workflow_reports_each_exercise_to_classroom(self):
+        workflow = importlib.import_module("yaml").safe_load(
+            self.files[".github/workflows/classroom.yml"]
+        )
+        *_, add, blur, report = workflow["jobs"]["run-autograding-tests"]["steps"]
+        self.assertEqual([step["with"]["max-score"] for step in (add, blur)], [5, 15])
+        self.assertEqual(report["with"]["runners"], f"{add['id']},{blur['id']}")
+        self.assertEqual(report["env"]["BOX_BLUR_RESULTS"], "${{ steps.box_blur.outputs.result }}")
+        self.assertIn("primer check box_blur", blur["with"]["command"])
+
+
+@needs_emulator
+class OwnAssignment(unittest.TestCase):
+    """It has a header, a data file, a hidden case with data of its own, and a late policy."""
+
+    def setUp(self):
+        self.scratch = scratch_folder(self.addCleanup)
+        self.scratch.chmod(0o755)
+        self.folder = shutil.copytree(EXERCISE.folder, self.scratch / "vector_add")
+        hidden = {"n": 4321, "data": "secret.txt", "hidden": True, "weight": 3}
+        self.set_cases({"n": 33, "data": "open.txt"}, hidden)
+        reference = """from pathlib import Path
+def inputs(n, data):
+    return dict.fromkeys("ab", [float((Path(__file__).parent / data).read_text())] * n)
+def expected(a):
+    return {"c": [2 * x for x in a]}
+"""
+        include = '#include "support.cuh"\n'
+        files = {"open.txt": "1", "secret.txt": "2", "support.cuh": "#define ZERO 0\n"}
+        files |= {"starter.cu": include, "solution.cu": include + RIGHT, "reference.py": reference}
+        write_tree(self.folder, files)
+
+    def set_cases(self, *cases):
+        fields = json.loads((self.folder / "exercise.json").read_text())
+        (self.folder / "exercise.json").write_text(json.dumps({**fields, "cases": cases}))
+
+    def hand_out(self, *words, exits=0):
+        return primer("handout", self.folder, "--out", self.scratch / "out", *words, exits=exits)
+
+    def test_a_pack_that_would_not_work_is_not_written(self):
+        reference = self.folder / "reference.py"
+        reference.write_text(reference.read_text().replace("/ data", '/ (data + ".txt")'))
+        self.set_cases({"n": 33, "data": "open"})
+        self.assertRegex(
+            self.hand_out(exits=1), r'(?s)fails in the student pack.*open.txt.*"files"'
+        )
+        self.set_cases({"n": 33, "data": "open"}, {"n": 5, "data": "secret", "Hidden": True})
+        self.assertIn("Did you mean hidden", self.hand_out(exits=1))
+        self.assertFalse((self.scratch / "out").exists())
+
+    def test_hidden_cases_and_lateness_on_gradescope(self):
+        self.hand_out("--late-penalty", "10%/day")
+        given = self.scratch / "out/student-pack/exercises/vector_add"
+        usual = {"exercise.json", "reference.py", "starter.cu"}
+        self.assertEqual(set(os.listdir(given)) - usual, {"open.txt", "support.cuh"})
+        self.assertNotRegex((given / "exercise.json").read_text(), "4321|secret")
+
+        root = self.scratch / "autograder"
+        unzip(self.scratch / "out/autograder.zip", root / "source")
+        (root / "source/build").symlink_to(toolchain.cuemu().resolve().parents[1])
+
+        def submit(text, own_deadline):
+            metadata = {
+                "created_at": "2026-10-07T09:00:00.365935-07:00",
+                "assignment": {"due_date": "2026-10-05T23:00:00.000000-07:00"},
+                "users": [{"assignment": {"due_date": f"{own_deadline}T23:00:00.000000-07:00"}}],
+            }
+            files = {"submission/vector_add.cu": text}
+            write_tree(root, {**files, "submission_metadata.json": json.dumps(metadata)})
+            subprocess.run([root / "source/run_autograder"], env=ALONE, check=True)
+            return json.loads((root / "results/results.json").read_text())
+
+        results = submit(RIGHT, "2026-10-05")
+        tests = [(test["score"], test["visibility"]) for test in results["tests"]]
+        self.assertEqual(
+            tests, [(2.5, "visible"), (7.5, "after_published"), (-2, "after_published")]
+        )
+        self.assertEqual(results["score"], 8)
+        results = submit(PARTLY_RIGHT, "2026-10-07")
+        self.assertEqual(results["score"], 2.5)
+        self.assertNotIn("4321", json.dumps([test["output"] for test in results["tests"]]))
 
 
 @needs_emulator
@@ -189,7 +288,11 @@ class Handout(unittest.TestCase):
         (home / "work" / "vector_add.cu").write_text(RIGHT)
         student("check", "vector_add")
         self.assertIn("without its solution", student("solution", "vector_add", exits=1))
+        program = "__global__ void k() {}\nint main() { k<<<1, 1>>>(); cudaDeviceSynchronize(); }\n"
+        (home / "mine.cu").write_text(program)
+        student("trace", "mine.cu")
+        self.assertIn("<script", (home / "mine.trace.html").read_text())
 
 
 if os.geteuid() != 0:  # Only root can change user, so the autograder then falls back on bubblewrap.
-    Handout = needs_bubblewrap(Handout)
+    Handout, OwnAssignment = map(needs_bubblewrap, (Handout, OwnAssignment))

@@ -41,13 +41,13 @@ class Probing(unittest.TestCase):
     def own_folder(self):
         return Path(tempfile.mkdtemp(dir=scratch_folder(self.addCleanup)))
 
-    def attempt(self, what, argument, stage="run", view=None, seconds=60, **limits):
+    def attempt(self, what, argument, stage="run", view=None, seconds=60, gpu=False, **limits):
         folder = self.own_folder()
         command = Command(
             stage, (str(self.probe), what, str(argument)), folder, (self.tools,), seconds
         )
         self.sandbox = Sandbox(Settings(view or self.view, replace(LIMITS, **limits)))
-        outcome = self.sandbox.run(command)
+        outcome = self.sandbox.run(replace(command, gpu=gpu))
         self.assertEqual(watchdog.children(os.getpid()), [])
         return outcome
 
@@ -171,6 +171,13 @@ class WithBubblewrap(Guards, Probing):
         self.assert_denied("read", folder / "b", view=view)
         self.assert_denied("read", folder / "private" / "c", view=view)
         self.assert_denied("write", folder / "private" / "new", view=view)
+
+    def test_only_a_run_on_the_gpu_sees_the_drivers_folder(self):
+        driver, other = write_tree(self.public_folder(), {"libcuda.so.1": ""}), self.public_folder()
+        with mock.patch.dict(os.environ, LD_LIBRARY_PATH=f"{driver}:{other}"):
+            self.assert_allowed("read", driver / "a", gpu=True)
+            self.assert_denied("read", other / "a", gpu=True)
+            self.assert_denied("read", driver / "a")
 
     def test_a_sandbox_that_does_not_start_is_the_graders_failure(self):
         folder = self.own_folder()

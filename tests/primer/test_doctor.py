@@ -76,6 +76,26 @@ class Installation(PrimerTest):
         self.assertIn("Install CMake", self.primer(1, "run").stderr)
 
 
+class Sandbox(PrimerTest):
+    def diagnosis(self, bwrap):
+        """With no compiler in sight, so that the sandbox is all that is tried."""
+        self.scratch.chmod(0o755)
+        self.write("prlimit", "", 0o755)
+        if bwrap:
+            self.write("bwrap", f"#!/bin/sh\n{bwrap}\n", 0o755)
+        self.environment |= {"PATH": str(self.scratch), "CXX": ""}
+        return self.primer(1, "doctor").stdout
+
+    def test_it_is_tried_and_not_just_looked_for(self):
+        self.assertRegex(self.diagnosis(""), r"absent +bubblewrap.*\n.*apt install bubblewrap")
+        self.assertRegex(self.diagnosis("exit 0"), "ok +bubblewrap ran a program")
+        self.assertRegex(self.diagnosis("echo no >&2; exit 1"), "PROBLEM +bubblewrap.*start: no")
+
+    def test_the_remedy_for_apparmor(self):
+        text = self.diagnosis("echo 'bwrap: setting up uid map: Permission denied' >&2; exit 1")
+        self.assertRegex(text, r"AppArmor.*Ubuntu 24.04.*\n.*userns,.*\n.*apparmor_parser -r")
+
+
 class Driver(PrimerTest):
     """The real nvcc and runtime, with a libcuda that reports a version and nothing else."""
 
