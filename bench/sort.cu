@@ -1,5 +1,6 @@
 // Random 32-bit keys, alone and with 32-bit values. Every contender leaves its input as it was, and
-// has its scratch memory allocated beforehand.
+// has its scratch memory allocated beforehand. The plain copy moves the data once, and a sort
+// moves it in each of four passes.
 // Operations: sort, sort with values
 #include <cub/device/device_radix_sort.cuh>
 
