@@ -110,7 +110,7 @@ __device__ __forceinline__ void multiplyTile(Tiling tiling, const float *a, cons
             const float *sum = &sums[r][s];
             if (y < m && x < n) {
                 if (wide)
-                    *(float4 *)&c[y * n + x] = make_float4(sum[0], sum[1], sum[2], sum[3]);
+                    ((float4 *)c)[(y * n + x) / 4] = make_float4(sum[0], sum[1], sum[2], sum[3]);
                 else
                     c[y * n + x] = sum[0];
             }
