@@ -33,13 +33,16 @@ primer_fault(transpose tile_not_turned FROM "tile[lane * pitch + column]"
              TO "tile[column * pitch + lane]" ARGS --nx 64 --ny 32)
 
 primer_program(transpose_tuned SANITIZE_ARGS ${small_matrix})
-# From 58 rows on, a shifted run reaches into a second tile.
-primer_matrix_tests(transpose_tuned SIZES 9x57 9x58 9x63 65x64 63x65 9x124 ARGS --repeat 1)
+# From 58 rows on, a shifted run reaches into a second tile. The last three move float4.
+primer_matrix_tests(transpose_tuned SIZES 9x57 9x58 9x63 65x64 63x65 9x124 4x8 60x56 68x72
+                    ARGS --repeat 1)
 primer_test(transpose_tuned shifted_model ONLY emulator ARGS --nx 64 --ny 1017
             MATCH " 4.0 sectors, 0 bank")
-primer_test(transpose_tuned model ONLY emulator MATCH " 4.0 sectors, 0 bank")
+primer_test(transpose_tuned model ONLY emulator MATCH " 16.0 sectors, 0 bank")
 primer_test(transpose_tuned above_65535_tiles_across ONLY gpu ARGS --nx 4194305 --ny 3 --repeat 1)
-primer_huge_test(transpose_tuned SOURCE huge/transpose_tuned.cu SMALL --nx 67 --ny 65
-                 ARGS --nx 65539 --ny 65601)
-primer_fault(transpose_tuned last_row_left_out FROM "if (x < nx && y < ny)"
-             TO "if (x < nx && y + 1 < ny)" ARGS ${small_matrix})
+primer_huge_test(transpose_tuned SOURCE huge/transpose_tuned.cu SMALL --nx 68 --ny 65
+                 ARGS --nx 65540 --ny 65601)
+primer_fault(transpose_tuned shift_forgotten FROM "tile[SECTOR + threadIdx.x - early]"
+             TO "tile[SECTOR + threadIdx.x]" ARGS ${small_matrix})
+primer_fault(transpose_tuned float_repeated FROM "to[3] = quads[k].w" TO "to[3] = quads[k].z"
+             ARGS --nx 68 --ny 72 --repeat 1)

@@ -7,61 +7,86 @@
 enum { SIDE = 64, THREAD_ROWS = 8, PER_THREAD = SIDE / THREAD_ROWS };
 enum { TUNED_THREADS = SIDE * THREAD_ROWS, SECTOR = 8 }; // A sector holds 8 floats.
 
-// Unless 8 divides ny, most rows of the output start within a sector, and a sector that two blocks
-// each write in part is slow. So with `shifted`, each run that a block writes starts up to 7 floats
-// early, where its sector does. For that the block also reads the 8 rows above its tile.
-__host__ __device__ inline size_t tilesDown(size_t ny, bool shifted) {
-    return (ny + (shifted ? SECTOR - 1 : 0) + SIDE - 1) / SIDE;
+// Consecutive blocks go down the input, and so along the output.
+__device__ void findTile(unsigned tilesDown, size_t *left, size_t *top) {
+    *top = (size_t)(blockIdx.x % tilesDown) * SIDE;
+    *left = (size_t)(blockIdx.x / tilesDown) * SIDE;
 }
 
-// __restrict__ promises that the arrays do not overlap, so the compiler may reorder their accesses.
-__device__ __forceinline__ void moveTile(const float *__restrict__ in, float *__restrict__ out,
-                                         size_t nx, size_t ny, bool shifted) {
+// Moves four floats at a time, so 4 must divide nx and ny. __restrict__ promises that the arrays do
+// not overlap, so the compiler may reorder their accesses.
+__global__ void __launch_bounds__(TUNED_THREADS)
+    transposeAligned(const float4 *__restrict__ in, float4 *__restrict__ out, size_t nx, size_t ny,
+                     unsigned tilesDown) {
+    __shared__ float tile[SIDE][SIDE + 1];
+    size_t left, top;
+    findTile(tilesDown, &left, &top);
+
+    // A warp takes 32 floats from each of 4 lines. With the padding, its lanes are in 32 banks.
+    unsigned along = threadIdx.x / 32 * 32 + threadIdx.x % 8 * 4;
+    unsigned line = threadIdx.y * 4 + threadIdx.x % 32 / 8;
+
+    // Ask for all the values before using any, so that the waits overlap.
+    float4 quads[2];
+    for (int k = 0; k < 2; k++) {
+        size_t x = left + along, y = top + line + 32 * k;
+        quads[k] = x < nx && y < ny ? in[(y * nx + x) / 4] : make_float4(0, 0, 0, 0);
+    }
+    for (int k = 0; k < 2; k++) {
+        float *to = &tile[line + 32 * k][along];
+        to[0] = quads[k].x, to[1] = quads[k].y, to[2] = quads[k].z, to[3] = quads[k].w;
+    }
+    __syncthreads();
+
+    for (int k = 0; k < 2; k++) {
+        unsigned column = line + 32 * k;
+        size_t x = left + column, y = top + along;
+        if (x < nx && y < ny)
+            out[(x * ny + y) / 4] = make_float4(tile[along][column], tile[along + 1][column],
+                                                tile[along + 2][column], tile[along + 3][column]);
+    }
+}
+
+// For any size. Unless 8 divides ny, most rows of the output start within a sector, and a sector
+// that two blocks each write in part is slow. So each run that a block writes starts up to 7 floats
+// early, where its sector does. For that the block also reads the 8 rows above its tile.
+__global__ void __launch_bounds__(TUNED_THREADS)
+    transposeShifted(const float *__restrict__ in, float *__restrict__ out, size_t nx, size_t ny,
+                     unsigned tilesDown) {
     __shared__ float tile[SECTOR + SIDE][SIDE + 1];
+    size_t left, top;
+    findTile(tilesDown, &left, &top);
 
-    // Consecutive blocks go down the input, and so along the output.
-    unsigned down = (unsigned)tilesDown(ny, shifted);
-    size_t top = (size_t)(blockIdx.x % down) * SIDE, left = (size_t)(blockIdx.x / down) * SIDE;
-
-    // Ask for all the values before using any, so that the waits overlap. Above the matrix, y wraps
-    // around to a huge number, so one comparison guards both ends.
+    // Above the matrix, y wraps around to a huge number, so one comparison guards both ends.
     float values[1 + PER_THREAD];
-    for (int k = shifted ? 0 : 1; k <= PER_THREAD; k++) {
+    for (int k = 0; k <= PER_THREAD; k++) {
         size_t x = left + threadIdx.x, y = top + k * THREAD_ROWS + threadIdx.y - SECTOR;
         values[k] = x < nx && y < ny ? in[y * nx + x] : 0;
     }
-    for (int k = shifted ? 0 : 1; k <= PER_THREAD; k++)
+    for (int k = 0; k <= PER_THREAD; k++)
         tile[k * THREAD_ROWS + threadIdx.y][threadIdx.x] = values[k];
     __syncthreads();
 
     for (int k = 0; k < PER_THREAD; k++) {
         unsigned column = k * THREAD_ROWS + threadIdx.y;
         size_t x = left + column;
-        unsigned early = shifted ? (unsigned)x * (unsigned)ny % SECTOR : 0;
+        unsigned early = (unsigned)x * (unsigned)ny % SECTOR;
         size_t y = top + threadIdx.x - early;
         if (x < nx && y < ny)
             out[x * ny + y] = tile[SECTOR + threadIdx.x - early][column];
     }
 }
 
-// Two kernels from one body: in each, `shifted` is a constant.
-__global__ void __launch_bounds__(TUNED_THREADS)
-    transposeTuned(const float *__restrict__ in, float *__restrict__ out, size_t nx, size_t ny) {
-    moveTile(in, out, nx, ny, false);
-}
-
-__global__ void __launch_bounds__(TUNED_THREADS)
-    transposeShifted(const float *__restrict__ in, float *__restrict__ out, size_t nx, size_t ny) {
-    moveTile(in, out, nx, ny, true);
-}
-
 static void launchTuned(const float *d_in, float *d_out, size_t nx, size_t ny) {
-    bool shifted = ny % SECTOR != 0;
-    unsigned tiles = requireGrid((nx + SIDE - 1) / SIDE * tilesDown(ny, shifted));
-    if (shifted)
-        transposeShifted<<<tiles, dim3(SIDE, THREAD_ROWS)>>>(d_in, d_out, nx, ny);
+    bool aligned = nx % 4 == 0 && ny % SECTOR == 0 &&
+                   ((uintptr_t)d_in | (uintptr_t)d_out) % sizeof(float4) == 0;
+    size_t down = (ny + (aligned ? 0 : SECTOR - 1) + SIDE - 1) / SIDE;
+    unsigned tiles = requireGrid((nx + SIDE - 1) / SIDE * down);
+    dim3 block(SIDE, THREAD_ROWS);
+    if (aligned)
+        transposeAligned<<<tiles, block>>>((const float4 *)d_in, (float4 *)d_out, nx, ny, down);
     else
-        transposeTuned<<<tiles, dim3(SIDE, THREAD_ROWS)>>>(d_in, d_out, nx, ny);
+        transposeShifted<<<tiles, block>>>(d_in, d_out, nx, ny, down);
     CHECK(cudaGetLastError());
 }
 

@@ -7,7 +7,7 @@
 
 int main(int argc, char **argv) {
     Options opt =
-        parseOptions(argc, argv, "Checks the transpose on the device.", "--nx 67 --ny 65");
+        parseOptions(argc, argv, "Checks the transpose on the device.", "--nx 68 --ny 65");
     useDevice(opt.device);
     size_t nx = opt.nx, bytes = nx * opt.ny * sizeof(float);
     requireMemory(0, 2 * bytes);
@@ -16,7 +16,7 @@ int main(int argc, char **argv) {
     CHECK(cudaMalloc(&d_out, bytes));
     uint64_t sequence = fillDeviceFloats(d_in, nx * opt.ny, 1);
 
-    // A height such as 65 takes the shifted kernel, and then 64 takes the other.
+    // At a width of 68, a height of 65 takes the shifted kernel, and then 64 takes the other.
     for (size_t ny = opt.ny; ny + 1 >= opt.ny && ny > 0; ny--) {
         poisonDevice(d_out, bytes);
         launchTuned(d_in, d_out, nx, ny);
