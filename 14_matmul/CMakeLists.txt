@@ -38,8 +38,8 @@ if(PRIMER_USES STREQUAL "gpu")
   primer_runs(matmul_planned sliced_tilings ARGS --repeat 1
               EACH "--m 64 --n 4096 --k 4099" "--m 4096 --n 63 --k 4099" "--m 255 --n 4096 --k 4099")
 endif()
-primer_test(matmul_planned fills_the_device ONLY emulator ARGS --m 3 --n 4 --k 256
-            MATCH " 1: 32 x 64, 1 slice.* 8: 32 x 64, 8 slices +model: 2 launches")
+primer_test(matmul_planned fills_the_device ONLY emulator ARGS --m 3 --n 4 --k 320
+            MATCH " 1: 32 x 64, 1 slice.* 10: 32 x 64, 10 slices +model: 2 launches")
 
 set(huge SMALL --m 33 --n 36 --k 2 ARGS --m 65600 --n 65600 --k 2)
 primer_huge_test(matmul_planned SOURCE huge/matmul.cu ${huge}) # and every earlier step
@@ -60,7 +60,7 @@ primer_fault(matmul_registers last_element_unwritten FROM "if (row < m && col < 
 primer_fault(matmul_pipelined stale_stage IN pipeline.h FROM "spare = reading;" TO "spare = last;"
              ARGS ${small})
 primer_fault(matmul_planned first_slice_lost FROM "unsigned s = 0" TO "unsigned s = 1"
-             ARGS --m 3 --n 4 --k 256 --repeat 1)
+             ARGS --m 3 --n 4 --k 320 --repeat 1)
 # The tolerance must tell FP32 from TF32, or a library could win the benchmark by rounding.
 primer_fault(matmul_naive tf32_input FROM "+= a[row * k + i]"
              TO "+= __uint_as_float((__float_as_uint(a[row * k + i]) + 0x1000) & ~0x1fffu)"

@@ -95,10 +95,10 @@ static double estimateCycles(Plan plan, size_t m, size_t n, int sms) {
     double blocksOnSm = ceil((double)(tilesOf(tiling, m, n) * plan.slices) / sms);
     double warpsOnScheduler = ceil(blocksOnSm * threadsOf(tiling) / 32 / 4);
     double steps = (double)plan.slice + plan.variant->storeSteps;
-    double cycles =
-        warpsOnScheduler * tiling.ownRows * tiling.ownCols * steps / plan.variant->speed;
-    if (plan.slices > 1) // A second launch, in which an SM adds about 4 floats a cycle.
-        cycles += 4000 + (double)(plan.slices * m * n) / sms / 4;
+    double turns = fmax(warpsOnScheduler, 1.05); // A lone warp has no other to cover its waits.
+    double cycles = turns * tiling.ownRows * tiling.ownCols * steps / plan.variant->speed;
+    if (plan.slices > 1) // A second launch, in which an SM adds about 6 floats a cycle.
+        cycles += 5000 + (double)(plan.slices * m * n) / sms / 6;
     return cycles;
 }
 
