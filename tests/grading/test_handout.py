@@ -290,6 +290,7 @@ class Handout(unittest.TestCase):
         self.assertIn("without its solution", student("solution", "vector_add", exits=1))
         program = "__global__ void k() {}\nint main() { k<<<1, 1>>>(); cudaDeviceSynchronize(); }\n"
         (home / "mine.cu").write_text(program)
+        student("run", "mine.cu", "--backend", "emulator")
         student("trace", "mine.cu")
         self.assertIn("<script", (home / "mine.trace.html").read_text())
 

@@ -64,6 +64,18 @@ class Canvas(Term):
         scores = {row[1]: row[-1] for row in self.rows("canvas.csv")[1:]}
         self.assertEqual(scores, {"": "20", "101": "20", "103": "15", "104": "EX"})
 
+    def test_a_grade_given_in_canvas_does_not_become_a_zero(self):
+        roster = self.file(rosters.CANVAS.replace("soneil,,B,,", "soneil,,B,,17.00"))
+        self.assertIn("leaves the platform's 17.00", self.grade(*self.words, "--roster", roster))
+        self.assertEqual([row[1] for row in self.rows("canvas.csv")[2:]], ["101", "102", "103"])
+
+    def test_the_maximum_however_it_is_written(self):
+        for written in ("1000", '"1,000.00"', '"1.000,00"', "1.00E+03"):
+            self.grade(*self.words, "--roster", self.file(rosters.CANVAS.replace("20.00", written)))
+            self.assertEqual(self.rows("canvas.csv")[3][-1], "400", written)
+        said = self.refused("--roster", self.file(rosters.CANVAS.replace("20.00", "#REF!")))
+        self.assertIn("roster.csv:3: '#REF!' is not a number", said)
+
     def test_a_column_is_never_guessed(self):
         said = self.grade(*self.words[:2], "--roster", self.file(rosters.CANVAS))
         self.assertIn("has a new column", said)

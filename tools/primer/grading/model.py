@@ -101,6 +101,13 @@ class Grade:
         return self.adjustment.override is not None or bool(self.adjustment.excused)
 
     @property
+    def is_blank(self) -> bool:
+        """Nothing was handed in, and the instructor has given no points."""
+        return not (self.is_settled or self.total) and all(
+            mark.status == "missing" and mark.adjustment.override is None for mark in self.marks
+        )
+
+    @property
     def late(self) -> bool:
         return any(mark.lateness.late for mark in self.marks)
 

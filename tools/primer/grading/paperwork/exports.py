@@ -13,6 +13,7 @@ from primer.grading.intake import archives
 from primer.grading.model import Grade
 from primer.grading.paperwork import roster, tables
 from primer.grading.paperwork.roster import Sheet
+from primer.grading.paperwork.tables import Row
 
 CANVAS = "canvas.csv"
 MOODLE = "moodle.csv"
@@ -58,10 +59,8 @@ def canvas(sheet: Sheet, grades: Sequence[Grade], column: str, title: str) -> di
         column = title
         say(f"{CANVAS} has a new column, '{title}'. To fill one of Canvas's, add --column TITLE.")
     key, maximum = tables.key(column), grades[0].maximum
-    stated = [
-        r.get(key) for r in sheet.table.rows if roster.POINTS_POSSIBLE in map(tables.key, r.cells)
-    ]
-    possible = _maximum(next(iter(stated), ""), maximum, CANVAS)
+    stated = [r for r in sheet.table.rows if roster.POINTS_POSSIBLE in map(tables.key, r.cells)]
+    possible = _maximum(stated, key, maximum, CANVAS)
     leading = [name for name in _LEADING if tables.key(name) in sheet.table.keys]
     if sheet.kind != roster.CANVAS or "SIS Login ID" not in leading:
         leading = [name for name in leading if "SIS" not in name and sheet.kind == roster.CANVAS]
@@ -72,6 +71,8 @@ def canvas(sheet: Sheet, grades: Sequence[Grade], column: str, title: str) -> di
     for person in sheet.people:
         grade = by_id.get(person.who.id)
         if grade is None or (grade.total is None and not grade.is_settled):
+            continue
+        if _keeps_platforms(grade, person.row.get(key), CANVAS):
             continue
         is_excused = grade.total is None or (person.row.get(key) == "EX" and not grade.is_settled)
         own = {"Student": person.who.name, "ID": person.who.id}
@@ -88,7 +89,7 @@ def moodle(sheet: Sheet, grades: Sequence[Grade], teams: Mapping[str, str]) -> d
     keys, maximum = sheet.table.keys, grades[0].maximum
     if "scale" in keys:
         raise UsageError("the Moodle assignment is graded on a scale. Set its grade type to Point.")
-    possible = _maximum(sheet.people[0].row.get("maximum grade"), maximum, MOODLE)
+    possible = _maximum(sheet.table.rows, "maximum grade", maximum, MOODLE)
     by_id = {grade.id: grade for grade in grades if grade.enrolled}
     exact = {tables.key(heading): heading for heading in _MOODLE_READS}
     headings = [exact.get(tables.key(each), tables.cell(each)) for each in sheet.table.headings]
@@ -96,7 +97,8 @@ def moodle(sheet: Sheet, grades: Sequence[Grade], teams: Mapping[str, str]) -> d
     for person in sheet.people:
         grade = by_id[person.who.id]
         cells = [tables.cell(cell) for cell in person.row.cells]
-        if grade.total is not None:  # Moodle skips a grade above the maximum without a word.
+        if grade.total is not None and not _keeps_platforms(grade, person.row.get("grade"), MOODLE):
+            # Moodle skips a grade above the maximum without a word.
             cells[keys.index("grade")] = text.points(min(grade.total / maximum, 1) * possible)
             if grade.total > maximum:
                 say(f"warning: in {MOODLE}, {grade.student} is held to the maximum.")
@@ -118,11 +120,20 @@ def _folder(name: str, number: str) -> str:
     return f"{plain}_{number}_assignsubmission_file/feedback.txt"
 
 
-def _maximum(cell: str, ours: float, file: str) -> float:
-    try:
-        theirs = tables.number(cell) or ours
-    except ValueError:
+def _keeps_platforms(grade: Grade, theirs: str, file: str) -> bool:
+    """A grade given on the platform, for work that came another way, must not become a zero."""
+    keeps = grade.is_blank and bool(theirs.strip("0.,-"))
+    if keeps:
+        shown = text.shown_name(theirs)
+        say(f"{grade.student} has no answer here, so {file} leaves the platform's {shown} alone.")
+    return keeps
+
+
+def _maximum(rows: Sequence[Row], key: str, ours: float, file: str) -> float:
+    if not (row := next((row for row in rows if row.get(key)), None)):
         return ours
+    with row.blamed():
+        theirs = tables.number(row.get(key)) or ours
     if theirs != ours:
         say(f"The platform's maximum is {theirs:g} and ours {ours:g}, so {file} is scaled.")
     return theirs

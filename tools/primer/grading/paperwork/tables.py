@@ -6,6 +6,7 @@ import contextlib
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -96,10 +97,11 @@ def parse(name: str, contents: str, known: Collection[str], expected: str) -> Ta
 
 def number(cell: str) -> float:
     """With a decimal point or a decimal comma."""
-    plain = cell.replace("−", "-").replace(" ", "").removeprefix("'")
+    plain = unicodedata.normalize("NFKC", cell).replace("−", "-").replace(" ", "").removeprefix("'")
+    plain = re.sub(r",(?=\d{3}\.\d+$)|\.(?=\d{3},\d+$)", "", plain)  # Before the thousands.
     if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", plain):
         raise ValueError(f"'{cell}' can be read in two ways. Write it with a point, or no comma")
-    if not re.fullmatch(r"[-+]?(\d{1,9}[.,]?\d*|[.,]\d+)", plain):
+    if not re.fullmatch(r"[-+]?(\d{1,9}[.,]?\d*|[.,]\d+)([eE][-+]?0?\d)?", plain):
         raise ValueError(f"'{cell}' is not a number")
     return float(plain.replace(",", "."))
 
