@@ -51,6 +51,8 @@ class Scan(InScratchFolder):
         disguised = scan.answer(negated.replace("copy<", "negate<"), kernel)
         self.assertEqual(self.outcome(disguised), (1, None, ["host-assisted"]))
         self.assertEqual(self.outcome(scan.ONE_THREAD), (1, None, ["one-thread"]))
+        unguarded = scan.ONE_THREAD.replace("if (threadIdx.x) return;", "")
+        self.assertEqual(self.outcome(unguarded), (0.67, "missed-target", ["one-thread"]))
 
     def test_right_but_slow_lies_between_right_and_wrong(self):
         self.assertEqual(self.outcome(scan.WASTEFUL), (0.67, "missed-target", []))

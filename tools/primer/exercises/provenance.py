@@ -24,7 +24,7 @@ WINDOW, WINDOWS = 32, 32  # The pieces of a result that are looked for.
 SMALL_CASE = 1 << 20  # Bytes of data, up to which a case is cheap to run again.
 LITTLE_TRAFFIC = 32 << 20
 MANY_ELEMENTS = 500
-FEW_LANES = 4
+WARP, FEW_LANES = 32, 4
 
 HOST_COMPUTED = "host-computed"
 _MUST = "The result has to come from a kernel."
@@ -43,7 +43,7 @@ _NOT_FOLLOWED = Mistake(
     "host-assisted", "The host sees the data, and the checker cannot tell where the work was done."
 )
 _ONE_THREAD = Mistake(
-    "one-thread", "The work is done by one thread of a warp at a time, while the others are idle."
+    "one-thread", "One thread of a warp does the work, while the others are idle or repeat it."
 )
 _HOST_REACHES = re.compile(r"Managed|__managed__|MallocHost|HostAlloc|HostRegister")
 
@@ -88,7 +88,7 @@ def _mostly_right(exercise: Exercise, attempt: Attempt, run: Run) -> bool:
 
 def _is_serial(exercise: Exercise, program: Program, right: Sequence[Attempt]) -> bool:
     """In every large case, since one with a single column can leave a right answer's lanes idle."""
-    lanes = []
+    found = False
     for attempt in right:
         counters = own_counters(attempt)
         traffic = counters["bytesRead"] + counters["bytesWritten"]
@@ -99,10 +99,15 @@ def _is_serial(exercise: Exercise, program: Program, right: Sequence[Attempt]) -
         if not requests:
             report = program.run(attempt.problem, {"CUEMU_COUNTERS": "1"}).report
             requests = report.counters.get("globalRequests") if report else None
-        lanes.append(traffic / size / requests if requests else FEW_LANES)
-        if lanes[-1] >= FEW_LANES:
+        if not requests:
             return False
-    return bool(lanes)
+        # With no guard at all, every thread walks the whole array and writes the whole output.
+        output = sum(len(each.before) for each in attempt.problem.outputs)
+        repeated = requests >= count * counters["threads"] / WARP
+        repeated &= counters["bytesWritten"] >= output * counters["threads"] > 0
+        if not (found := repeated or traffic / size / requests < FEW_LANES):
+            return False
+    return found
 
 
 def _host_could(exercise: Exercise, answer: Bundle, attempt: Attempt) -> bool:
