@@ -46,4 +46,6 @@ nav:
       - docs/install.md
       - docs/common.md
       - docs/writing-exercises.md
+      - docs/grading.md
+      - docs/sandbox.md
       - docs/contributing.md
