@@ -1,5 +1,6 @@
 """What a real assignment needs: signatures, files, weights, hidden cases, speed and time."""
 
+import os
 from array import array
 from unittest import mock
 
@@ -124,6 +125,8 @@ class Cases(InScratchFolder):
         (folder / "zero.txt").write_text("0")
         (folder / "support.cuh").write_text('#include <stdio.h>\n#define DATA "zero.txt"\n')
         (folder / "starter.cu").write_text('#include "support.cuh"\n')
+        self.primer("start", folder)
+        self.assertEqual(sorted(os.listdir(self.work)), ["support.cuh", "vector_add.cu"])
         reads = 'FILE *f = fopen(DATA, "r"); if (!f || fgetc(f) != 48) return; fclose(f);'
         (self.scratch / "mine.cu").write_text('#include "support.cuh"\n' + with_host_code(reads))
         (self.scratch / "support.cuh").write_text("#error edited")

@@ -3,7 +3,8 @@
 import json
 import shutil
 
-from grading_support import EXERCISE, zipped
+from grading_support import EXERCISE, write_tree, zipped
+from rosters import CANVAS
 from term_support import Term, earning
 
 
@@ -96,3 +97,27 @@ class TheAssignment(Term):
             self.assertIn(told, self.grade(*words))
             self.assertIn(told, (self.out / "changes.txt").read_text())
         self.assertEqual((self.out / "changes.txt").read_text().count("bob:"), 3)
+
+
+class FirstReleasesFolder(Term):
+    """It does not say where its exercises were, and vector_add is also one of the course's."""
+
+    def setUp(self):
+        super().setUp()
+        record = {"version": 1, "seed": 1, "points": {"vector_add": 10}, "reports": {}}
+        grades = "student,total,max,vector_add,status,id\ndoejane,10,10,10,ok,101\n"
+        write_tree(self.out, {"run.json": json.dumps(record), "grades.csv": grades})
+
+    def canvas(self, percents):
+        return self.download(percents, "{}_9001_vector_add.cu")
+
+    def test_an_exercise_that_scores_less_is_never_taken_for_it(self):
+        failing = self.canvas({"doejane_101": 0})
+        self.assertIn("Add --exercises", self.refused(failing))
+        self.assertIn("the course's own is used", self.grade(self.canvas({"ngzo_103": 50})))
+        self.assertIn("Add --exercises", self.refused(failing, "--roster", self.file(CANVAS)))
+        self.assert_totals({"doejane": 10, "ngzo": 5})
+
+    def test_one_that_scores_the_same_is(self):
+        self.assertIn("No score has changed", self.grade(self.canvas({"doejane_101": 100})))
+        self.assertNotIn("warning", self.grade(self.canvas({"doejane_101": 0})))

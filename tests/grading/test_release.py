@@ -32,6 +32,7 @@ class FirstRelease(unittest.TestCase):
         self.assertEqual(read_grades(self.out), self.old)
         said = self.grade(scan_answers.RELEASE_CLASS, "--exercises", self.course)
         self.assertRegex(said, r"this run:\n  studentc: 0 of 105 -> 100 of 105 \(.*\nGraded 4")
+        self.assertIn('"No mistake" in place of "Computed on the host"', said)
         self.old["studentc"] |= {"total": "100", "scan": "100", "mistakes": ""}
         for student, row in read_grades(self.out).items():
             self.assertEqual({name: row[name] for name in self.old[student]}, self.old[student])

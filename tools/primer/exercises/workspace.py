@@ -7,7 +7,7 @@ import os
 from pathlib import Path
 
 from primer import files, paths
-from primer.exercises import source
+from primer.exercises import source, supplied
 from primer.exercises.model import Exercise
 
 
@@ -16,17 +16,26 @@ def working_copy(exercise: Exercise) -> Path:
 
 
 def start(exercise: Exercise) -> bool:
-    """Copies the starter into the work folder, unless a working copy is already there."""
-    path = working_copy(exercise)
+    """Copies the starter into the work folder, unless a working copy is already there.
+
+    The exercise's headers go with it, for `run`, `trace` and the student's editor to find.
+    """
+    for path in supplied.for_answers(exercise):
+        if path.suffix in source.SUFFIXES:
+            _copy_unless_there(path, paths.work_dir() / path.relative_to(exercise.folder))
+    return _copy_unless_there(exercise.starter, working_copy(exercise))
+
+
+def _copy_unless_there(original: Path, path: Path) -> bool:
     if os.path.lexists(path):
         return False
-    with files.draft(path, source.read(exercise.starter).encode()) as starter:
+    with files.draft(path, source.read(original).encode()) as copy:
         try:
-            os.link(starter, path)  # Unlike a rename, it cannot replace a file saved meanwhile.
+            os.link(copy, path)  # Unlike a rename, it cannot replace a file saved meanwhile.
         except FileExistsError:
             return False
         except OSError:  # FAT and some shared folders have no links.
-            starter.replace(path)
+            copy.replace(path)
     return True
 
 

@@ -45,10 +45,12 @@ class Assignment:
         return Limits(run_seconds=self.options.get("time_limit"), memory=memory)
 
     def record(self, out: Path) -> dict[str, Any]:
+        """A guess is not written down, so that the next run doubts it too."""
+        known = [task for task in self.tasks if task not in self.guessed]
         return {
             **self.options,
             "points": {task.name: task.points for task in self.tasks},
-            "exercises": {task.name: _places(task.exercise, out) for task in self.tasks},
+            "exercises": {task.name: _places(task.exercise, out) for task in known},
         }
 
 
@@ -96,7 +98,8 @@ def settle(
         places = record.get("exercises", {}).get(name)
         task = Task(exercises.get(name) or _remembered(name, places, out), worth)
         assignment.tasks.append(task)
-        if places is None and name not in exercises and _is_ours(task.exercise):
+        is_guess = places is None and name in record.get("points", {}) and name not in exercises
+        if is_guess and _is_ours(task.exercise):
             assignment.guessed.append(task)
     return assignment
 

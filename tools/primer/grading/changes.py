@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from primer.grading import people, text
+from primer.grading import model, people, text
 from primer.grading.model import Grade, Mark
 
 FILE = "changes.txt"
@@ -38,6 +38,7 @@ def snapshot(grade: Grade, inputs: Mapping[str, Mapping[str, object]]) -> Snapsh
                 "override": mark.adjustment.override,
                 "answer": mark.answer,
                 "missing": mark.status == "missing",
+                "mistake": next(map(model.describe, mark.verdict.mistakes), "No mistake"),
                 **inputs.get(mark.task.name, {}),
             }
             for mark in grade.marks
@@ -109,6 +110,9 @@ def _of_mark(old: Snapshot, new: Snapshot, mark: Mark, is_settled: bool) -> Iter
         if old["missing"]:
             causes = ["it has now been handed in"]
         elif "checker" not in old:
-            causes = ["an earlier release graded it, so the checker or the answer has changed"]
+            causes = ["an earlier release's check was repeated"]
         stands = ", but the override stands" if is_settled or new["override"] is not None else ""
-        yield f"{name}: {' and '.join(causes) or 'it was checked again'}{stands}"
+        found = f'"{new["mistake"]}"'
+        if not old["missing"] and old.get("mistake", new["mistake"]) != new["mistake"]:
+            found += f' in place of "{old["mistake"]}"'
+        yield f"{name}: {' and '.join(causes) or 'it was checked again'}, giving {found}{stands}"

@@ -10,7 +10,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
-from primer import paths
+from primer import encoding, paths
 from primer.console import say
 from primer.errors import UsageError
 from primer.grading import store, text
@@ -38,7 +38,7 @@ def submissions(output: store.Store) -> list[Submission]:
 
 def _submission(row: Row, points: Mapping[str, float], folder: Path) -> Submission:
     file = folder / store.FEEDBACK / Path(row.get("feedback")).name
-    feedback = file.read_text(encoding="utf-8", errors="replace") if file.is_file() else ""
+    feedback = encoding.decode(file.read_bytes(), "replace") if file.is_file() else ""
     pieces = re.split(r"(?m)^(\w+): .*\n-+\n", feedback)
     told = dict(zip(pieces[1::2], pieces[2::2], strict=True))
     status: Status = next((each for each in PRESSING if each == row.get("status")), "ok")
@@ -73,7 +73,8 @@ def grades(
     old = [Task(task.exercise, points[task.name]) for task in tasks if task.name in points]
 
     def marks(work: Work) -> tuple[Mark, ...]:
-        return tuple(Mark(task, *kept) for task in old if (kept := work.choices[task.name].carried))
+        choices = ((task, work.choices.get(task.name)) for task in old)
+        return tuple(Mark(task, *each.carried) for task, each in choices if each and each.carried)
 
     return [Grade(each.who.name, each.who.id, marks(each.work)) for each in carried]
 
@@ -97,27 +98,45 @@ def drop_misread(
         everyone[:] = [each for each in everyone if each not in misread]
 
 
-def confirm_exercises(
+def still_guessed(
     folder: Path, guessed: Sequence[Task], before: Sequence[Grade], after: Sequence[Grade]
-) -> None:
-    """The course's exercise of that name may not be the one with which the folder was graded."""
+) -> list[Task]:
+    """The course's exercise of that name may not be the one with which the folder was graded.
+
+    Answers that score as they did confirm it. If most score less, the run is refused.
+    """
     overview = folder / store.OVERVIEW
-    page = overview.read_text(encoding="utf-8", errors="replace") if overview.is_file() else ""
+    page = encoding.decode(overview.read_bytes(), "replace") if overview.is_file() else ""
+    unconfirmed = []
     for task in guessed:
-
-        def marks(grades: Sequence[Grade], name: str = task.name) -> dict[str, Mark]:
-            return {g.student: m for g in grades for m in g.marks if m.task.name == name}
-
-        old, new = marks(before), marks(after)
+        old, new = _marks(before, task), _marks(after, task)
         pairs = [
-            (old[s].verdict.score, m.verdict.score) for s, m in new.items() if m.answer and s in old
+            (old[who].verdict.score, mark.verdict.score)
+            for who, mark in new.items()
+            if mark.answer and who in old
         ]
         lower = [now < then - 0.01 for then, now in pairs if then and now is not None]
         is_other = f"<b>{task.name}</b>" in page and html.escape(task.exercise.title) not in page
+        course = task.exercise.folder.parent.relative_to(paths.ROOT)
+        unsaid = f"{folder} does not say which {task.name} it was graded with"
+        fix = f"Add --exercises DIR this once; for the course's, DIR is {course}."
         if is_other or 2 * sum(lower) > len(lower):
-            course = task.exercise.folder.parent.relative_to(paths.ROOT)
             raise UsageError(
-                f"{folder} does not say which {task.name} it was graded with, and it does not seem "
-                f"to be the course's own. Nothing was changed. Add --exercises DIR this once; for "
-                f"the course's, DIR is {course}."
+                f"{unsaid}, and it does not seem to be the course's own. Nothing was changed. {fix}"
             )
+        if not lower:
+            unconfirmed.append(task)
+            if any(mark.answer for mark in new.values()):
+                say(f"warning: {unsaid}, so the course's own is used. {fix}")
+    return unconfirmed
+
+
+def _marks(grades: Sequence[Grade], task: Task) -> dict[str, Mark]:
+    """By the name in the download, which a roster does not change."""
+    return {
+        name: mark
+        for grade in grades
+        for name in grade.aliases or [grade.student]
+        for mark in grade.marks
+        if mark.task.name == task.name
+    }

@@ -94,11 +94,11 @@ class _Session:
         self.habits.is_new = request.options.get("layout") is not None
         self.submissions = ledger.from_json(output.memory.get("submissions", []))
         self.before: list[changes.Snapshot] = output.memory.get("grades", [])
-        self.carried: list[Grade] = []
         self.strays: list[str] = []
         if migration.is_needed(output):
             self.submissions = migration.submissions(output)
-            self.carried = migration.grades(self.submissions, output, self.assignment.tasks)
+        self.carried = migration.grades(self.submissions, output, self.assignment.tasks)
+        if migration.is_needed(output):
             self.before = [changes.snapshot(each, {}) for each in self.carried]
 
     @property
@@ -125,7 +125,8 @@ class _Session:
             verdicts.check_solutions(self.tasks)
             verdicts.obtain(gradebook.to_check(students, self.tasks))
         grades = [gradebook.grade(s, self.tasks, verdicts.of, self.policy) for s in students]
-        migration.confirm_exercises(self.out, self.assignment.guessed, self.carried, grades)
+        guessed = self.assignment.guessed
+        guessed[:] = migration.still_guessed(self.out, guessed, self.carried, grades)
 
         imports: dict[str, bytes] = {}
         if sheet := sheets.get(roster.CANVAS) or sheets.get(roster.GROUPS):
