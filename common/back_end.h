@@ -1,7 +1,8 @@
 // The only place that knows whether kernels run on a GPU or on the cuemu emulator.
 #pragma once
 
-#ifdef __CUEMU__
+#if defined(__CUEMU__) && !defined(__CUEMU_FAST__) // --fast counts nothing.
+#define HAS_MODEL_COUNTS
 #include <cuemu.h>
 #endif
 
@@ -20,15 +21,23 @@ typedef struct {
     double launches, pagesOnDemand, pagesPrefetched;
 } ModelCounts;
 
+static inline bool hasModelCounts(void) {
+#ifdef HAS_MODEL_COUNTS
+    return true;
+#else
+    return false;
+#endif
+}
+
 static inline void startModelCounts(void) {
-#ifdef __CUEMU__
+#ifdef HAS_MODEL_COUNTS
     cuemuCountersStart();
 #endif
 }
 
 static inline ModelCounts stopModelCounts(void) {
     ModelCounts counts = {};
-#ifdef __CUEMU__
+#ifdef HAS_MODEL_COUNTS
     cuemuCounters counted = cuemuCountersStop();
     counts.globalRequests = (double)counted.globalRequests;
     counts.globalSectors = (double)counted.globalSectors;

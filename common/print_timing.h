@@ -11,6 +11,10 @@ static inline void printCount(const char *key, double count, const char *one, co
 }
 
 static inline void printModel(const ModelCounts *model) {
+    if (!hasModelCounts()) {
+        printf("model: not counted under --fast");
+        return;
+    }
     printf("model: %.0f launch%s", model->launches, model->launches == 1 ? "" : "es");
     jsonNumber("launches", model->launches);
     printCount("global_requests", model->globalRequests, "request", "requests");

@@ -14,12 +14,13 @@ endfunction()
 
 function(cuemu_prove_hooks)
   cuemu_read_flags(CUEMU_COMPILE_FLAGS common)
+  cuemu_read_flags(CUEMU_HOOK_FLAGS hooks)
   if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
-    cuemu_read_flags(CUEMU_CLANG_FLAGS specific)
+    cuemu_read_flags(CUEMU_CLANG_HOOK_FLAGS specific)
   else()
-    cuemu_read_flags(CUEMU_GCC_FLAGS specific)
+    cuemu_read_flags(CUEMU_GCC_HOOK_FLAGS specific)
   endif()
-  execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -std=c++17 ${common} ${specific} -S -o -
+  execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -std=c++17 ${common} ${hooks} ${specific} -S -o -
                           "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/hook_probe.cpp"
                   RESULT_VARIABLE failed OUTPUT_VARIABLE assembly ERROR_VARIABLE errors)
   set(advice "cuemu needs g++ 11 or later, or clang++ 12 or later, on 64-bit Linux. Name one with "

@@ -20,6 +20,7 @@ static const struct {
     {"-h --help", NO_VALUE, FLAG_HELP},
     {"-V --version", NO_VALUE, FLAG_VERSION},
     {"-v --verbose", NO_VALUE, FLAG_VERBOSE},
+    {"--fast", NO_VALUE, FLAG_FAST},
     {"-o --output-file", VALUE, FLAG_OUTPUT},
     {"-c --compile -dc --device-c -dw --device-w", NO_VALUE, FLAG_COMPILE},
     {"-rdc --relocatable-device-code", VALUE, FLAG_RELOCATABLE},
@@ -125,6 +126,7 @@ void printHelp(void) {
          "options, so `make NVCC=cuemu` works. FILE is .cu, .cpp, .cc, .cxx, .c, .o, .a or .so.\n"
          "\n"
          "  -o FILE             name the output (default a.out)\n"
+         "  --fast              build without the checks, to run several times faster\n"
          "  -c, -dc             make an object file of each source; do not link\n"
          "  -rdc=true           let files share __device__ variables, as -dc does\n"
          "  -lib                make a static library\n"
@@ -143,6 +145,7 @@ void printHelp(void) {
          "\n"
          "The built program reads these environment variables:\n"
          "  CUEMU_CHECKS=0      do not look for mistakes; runs faster\n"
+         "  CUEMU_THREADS=N     use at most N cores (default: all)\n"
          "  CUEMU_COUNTERS=1    print modelled memory and branch counters for each line\n"
          "  CUEMU_DEVICES=N     emulate N devices\n"
          "  CUEMU_REPORT=FILE   write the diagnostics and counters as JSON");

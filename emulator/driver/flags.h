@@ -10,6 +10,7 @@ typedef enum {
     FLAG_HELP,
     FLAG_VERSION,
     FLAG_VERBOSE,
+    FLAG_FAST,
     FLAG_OUTPUT,
     FLAG_COMPILE,
     FLAG_RELOCATABLE,

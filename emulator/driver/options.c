@@ -98,6 +98,9 @@ static void applyFlag(Options *options, Flag flag) {
     case FLAG_VERBOSE:
         options->verbose = true;
         break;
+    case FLAG_FAST:
+        options->fast = true;
+        break;
     case FLAG_OUTPUT:
         options->output = flag.value;
         break;

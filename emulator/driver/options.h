@@ -39,7 +39,7 @@ typedef struct {
     int architecture; // The value of __CUDA_ARCH__.
     Strings includeFolders, preprocessorFlags, compilerFlags, linkerFlags, runArguments;
     DependencyOptions dependencies;
-    bool relocatable, relaxedConstexpr, run, verbose;
+    bool relocatable, relaxedConstexpr, run, verbose, fast;
 } Options;
 
 // Ends the program on bad usage, and after --help or --version.

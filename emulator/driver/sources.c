@@ -4,9 +4,9 @@
 #include "rewriter/emit.h"
 #include "rewriter/lexer.h"
 #include "rewriter/pasted.h"
-#include "support/encoding.h"
 #include "support/files.h"
 #include "support/memory.h"
+#include "support/source.h"
 
 #include <string.h>
 

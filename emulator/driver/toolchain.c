@@ -101,9 +101,12 @@ static Strings commonCommand(Toolchain toolchain, const Options *options, Langua
 Strings preprocessCommand(Toolchain toolchain, const Options *options, Language language) {
     Strings command = commonCommand(toolchain, options, language);
     ADD(&command, "-E", "-D__CUEMU__", "-isystem", toolchain.headers);
+    ADD(&command, "-include", "cuemu/inline_hooks.h");
     if (language == LANGUAGE_CUDA)
         ADD(&command, "-D__CUDACC__", format("-D__CUDA_ARCH_LIST__=%d", options->architecture),
             "-include", "cuemu/prelude.h");
+    if (options->fast)
+        ADD(&command, "-D__CUEMU_FAST__");
     if (options->relocatable)
         ADD(&command, "-D__CUDACC_RDC__");
     addItems(&command, options->preprocessorFlags);
@@ -111,14 +114,20 @@ Strings preprocessCommand(Toolchain toolchain, const Options *options, Language 
     return command;
 }
 
-Strings compileCommand(Toolchain toolchain, const Options *options, Language language) {
+Strings compileCommand(Toolchain toolchain, const Options *options, Language language,
+                       bool withHooks) {
     Strings command = commonCommand(toolchain, options, language);
-    // Without contraction, a*b+c rounds the same way on every processor.
-    ADD(&command, CUEMU_COMPILE_FLAGS, "-ffp-contract=off", "-pipe");
+    ADD(&command, CUEMU_COMPILE_FLAGS, "-pipe");
+    if (withHooks)
+        ADD(&command, CUEMU_HOOK_FLAGS);
+    else
+        ADD(&command, CUEMU_FAST_FLAGS);
     if (toolchain.isClang)
         ADD(&command, CUEMU_CLANG_FLAGS);
-    else
-        ADD(&command, CUEMU_GCC_FLAGS);
+    if (withHooks && toolchain.isClang)
+        ADD(&command, CUEMU_CLANG_HOOK_FLAGS);
+    else if (withHooks)
+        ADD(&command, CUEMU_GCC_HOOK_FLAGS);
     ADD(&command, "-c", "-x", language == LANGUAGE_C ? "cpp-output" : "c++-cpp-output");
     return command;
 }

@@ -7,6 +7,7 @@
 #include "rewriter/rewrite.h"
 #include "rewriter/unsupported.h"
 #include "support/files.h"
+#include "support/memory.h"
 #include "support/messages.h"
 
 #include <stdlib.h>
@@ -53,7 +54,8 @@ static bool needsDevicePass(const Unit *unit, Inclusions inclusions) {
 }
 
 Unit preprocess(Toolchain toolchain, const Options *options, Input input) {
-    Unit unit = {input.language, prepareSource(input.path, options->includeFolders), {0}};
+    Unit unit = {.language = input.language,
+                 .source = prepareSource(input.path, options->includeFolders)};
     if (!unit.source.path)
         exit(EXIT_FAILURE);
     unit.text = runPreprocessor(preprocessCommand(toolchain, options, unit.language), &unit);
@@ -71,15 +73,38 @@ Unit preprocess(Toolchain toolchain, const Options *options, Input input) {
     return unit;
 }
 
+// Only a hook can let another thread run while one polls a flag, or count an access.
+static bool needsHooks(Text preprocessed) {
+    Tokens tokens = lexPreprocessed(preprocessed);
+    for (const Token *token = tokens.first; token < tokens.end; token++)
+        if (!token->inSystemHeader && token->kind == TOKEN_WORD &&
+            isAny(token, "volatile atomic atomic_ref cuemuCountersStart"))
+            return true;
+    return false;
+}
+
 void rewrite(Toolchain toolchain, const Options *options, Unit *unit) {
+    unit->hasHooks = !options->fast || needsHooks(unit->text);
     RewriteOptions rewriteOptions = {options->relocatable, options->relaxedConstexpr,
-                                     toolchain.isClang};
+                                     toolchain.isClang, !unit->hasHooks};
     if (unit->language == LANGUAGE_CUDA && !rewriteCuda(unit->text, rewriteOptions, &unit->text))
         exit(EXIT_FAILURE);
+}
+
+// The hooks keep only the lower 16 bytes of a vector register: see cuemu/inline_hooks.h.
+static bool choosesInstructions(Text text) {
+    const char *signs[] = {"target(\"", "target (\"", "target \"", "__target__", "target_clones"};
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (strstr(text.data, signs[i]))
+            return true;
+    return false;
 }
 
 void compile(Toolchain toolchain, const Options *options, const Unit *unit, const char *object) {
     const char *input = scratchPath(".ii");
     writeFile(input, unit->text);
-    runTool(compileCommand(toolchain, options, unit->language), input, object);
+    Strings command = compileCommand(toolchain, options, unit->language, unit->hasHooks);
+    if (!toolchain.isClang && choosesInstructions(unit->text))
+        addItem(&command, "-fno-ipa-ra");
+    runTool(command, input, object);
 }

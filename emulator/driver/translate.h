@@ -8,7 +8,8 @@
 typedef struct {
     Language language;
     PreparedSource source;
-    Text text; // What the latest step made.
+    Text text;     // What the latest step made.
+    bool hasHooks; // Set by rewrite: whether the compiler is to report its accesses.
 } Unit;
 
 // Each of these ends the program, after the messages, if its step fails.

@@ -6,15 +6,29 @@
 extern "C" {
 #endif
 
+// A new counter is a line here, and a line in runtime/counters/replay.c that counts it. One with a
+// noun is printed as "3 barriers". Add it at the end, since programs may list the members in order.
+#define CUEMU_COUNTERS(X)                                                                          \
+    X(launches, "")                                                                                \
+    X(threads, "")                                                                                 \
+    X(globalRequests, "")                                                                          \
+    X(globalSectors, "")                                                                           \
+    X(sharedRequests, "")                                                                          \
+    X(bankConflicts, "")                                                                           \
+    X(branches, "")                                                                                \
+    X(divergentBranches, "")                                                                       \
+    X(atomics, "atomic")                                                                           \
+    X(barriers, "barrier")                                                                         \
+    X(pagesOnDemand, "")                                                                           \
+    X(pagesPrefetched, "")                                                                         \
+    X(sharedAtomics, "")                                                                           \
+    X(atomicConflicts, "")
+
+#define CUEMU_COUNTER_MEMBER(name, noun) unsigned long long name;
 typedef struct {
-    unsigned long long launches, threads;
-    unsigned long long globalRequests, globalSectors;
-    unsigned long long sharedRequests, bankConflicts;
-    unsigned long long branches, divergentBranches;
-    unsigned long long atomics, barriers;
-    unsigned long long pagesOnDemand, pagesPrefetched;
-    unsigned long long sharedAtomics, atomicConflicts;
+    CUEMU_COUNTERS(CUEMU_COUNTER_MEMBER)
 } cuemuCounters;
+#undef CUEMU_COUNTER_MEMBER
 
 // Counts what the device does between the two calls. Both wait for the device first.
 void cuemuCountersStart(void);

@@ -9,33 +9,41 @@ static bool declaresVariable(Token *first, Token *end) {
            equals[-1].kind == TOKEN_WORD && !isAny(equals - 2, ". -> ,");
 }
 
-static void wrapCondition(Token *first, Token *end) {
+static const char *alwaysTaken(const char *tick, RewriteOptions options) {
+    return format("%s%s%s", tick, *tick ? ", " : "",
+                  options.withoutHooks ? "void()" : "void(::cuemu::branch(true))");
+}
+
+static void wrapCondition(Token *first, Token *end, const char *tick, RewriteOptions options) {
     if (first == end || (first + 1 == end && isAny(first, "0 false")) ||
-        declaresVariable(first, end))
+        declaresVariable(first, end) || (options.withoutHooks && !*tick))
         return;
-    insertAfter(first - 1, "::cuemuBranch(static_cast<bool>(");
+    insertAfter(first - 1, format("%s%s%s(static_cast<bool>(", tick, *tick ? ", " : "",
+                                  options.withoutHooks ? "" : "::cuemu::branch"));
     insertBefore(end, "))");
 }
 
 // A loop with no real condition reports from its increment instead. The compiler can then still see
 // that it never ends, and does not warn of a missing return after it.
-static void instrumentCondition(Token *keyword) {
+static void instrumentCondition(Token *keyword, RewriteOptions options) {
     Token *first = keyword + 2, *close = keyword[1].partner;
     Token *semicolon = findAtDepth(first, close, ";");
     Token *second = semicolon < close ? findAtDepth(semicolon + 1, close, ";") : close;
+    const char *tick = is(keyword, "if") ? "" : loopTick(keyword, options);
     if (is(keyword, "while") && first + 1 == close && isAny(first, "1 true") &&
         !is(close + 1, ";")) {
         replace(keyword, "for");
-        replace(first, ";; ::cuemuBranch(1)");
+        replace(first, format(";; %s", alwaysTaken(tick, options)));
     } else if (!is(keyword, "for")) {
-        wrapCondition(semicolon < close ? semicolon + 1 : first, close);
+        wrapCondition(semicolon < close ? semicolon + 1 : first, close, tick, options);
     } else if (second == close) { // A range-based for.
         if (is(close + 1, "{"))
-            insertAfter(close + 1, " ::cuemuBranch(1);");
+            insertAfter(close + 1, format(" %s;", alwaysTaken(tick, options)));
     } else if (second == semicolon + 1) {
-        insertAfter(second, second + 1 == close ? "::cuemuBranch(1)" : "::cuemuBranch(1), ");
+        insertAfter(second,
+                    format("%s%s", alwaysTaken(tick, options), second + 1 == close ? "" : ", "));
     } else {
-        wrapCondition(semicolon + 1, second);
+        wrapCondition(semicolon + 1, second, tick, options);
     }
 }
 
@@ -53,18 +61,18 @@ static void redirectMathCall(Token *name) {
         replace(name, format("::cuemu::%s", textOf(name)));
 }
 
-void instrumentDeviceCode(const Declaration *function) {
+void instrumentDeviceCode(const Declaration *function, RewriteOptions options) {
     if (function->isConstexpr)
         return;
     for (Token *token = function->body; token < function->body->partner; token++) {
         if (token->kind != TOKEN_WORD)
             continue;
         if (isAny(token, "if while for") && is(token + 1, "("))
-            instrumentCondition(token);
-        else if (is(token, "return") && is(token + 1, ";"))
+            instrumentCondition(token, options);
+        else if (is(token, "return") && is(token + 1, ";") && !options.withoutHooks)
             precedeJump(token, token + 1, "::cuemuReturning()");
         else if (is(token, "goto") && token[1].kind == TOKEN_WORD && is(token + 2, ";"))
-            precedeJump(token, token + 2, "::cuemuBranch(1)");
+            precedeJump(token, token + 2, alwaysTaken(jumpTick(), options));
         else if (is(token + 1, "(") &&
                  isAny(token, "sincos sincosf modf modff frexp frexpf remquo remquof"))
             redirectMathCall(token);

@@ -63,7 +63,7 @@ static const char *capturesOf(const Declaration *kernel) {
     return captures.data;
 }
 
-void rewriteKernel(const Declaration *kernel, RewriteOptions options) {
+void rewriteKernel(const Declaration *kernel, RewriteOptions options, bool mayWait) {
     int errorsBefore = errorCount();
     checkReturnType(kernel);
     if (kernel->isMember && !is(kernel->name - 1, "::") &&
@@ -78,8 +78,8 @@ void rewriteKernel(const Declaration *kernel, RewriteOptions options) {
     Place place = kernel->name->place;
     insertBefore(
         kernel->body,
-        format("{ static ::cuemuKernel cuemuThisKernel = {%s, %s, %d, int(%s), 0, nullptr};", name,
-               quoted(place.file), place.line, maxThreadsOf(kernel)));
+        format("{ static ::cuemuKernel cuemuThisKernel = {%s, %s, %d, int(%s), %d, 0, nullptr};",
+               name, quoted(place.file), place.line, maxThreadsOf(kernel), mayWait));
     insertBefore(
         kernel->body,
         " struct cuemuOwner { static ::cuemuKernel &kernel() { return cuemuThisKernel; } };"

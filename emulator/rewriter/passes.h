@@ -13,7 +13,7 @@ bool startsLaunch(const Token *token);
 Token *launchedExpression(Token *chevrons);
 
 // kernels.c: a kernel becomes a host function that queues its body as a lambda.
-void rewriteKernel(const Declaration *kernel, RewriteOptions options);
+void rewriteKernel(const Declaration *kernel, RewriteOptions options, bool mayWait);
 
 // variables.c: __shared__, __device__ and __constant__ variables become references to memory that
 // the runtime owns.
@@ -24,7 +24,20 @@ void rewriteLocalVariables(const Declaration *function);
 void watchLocals(const Declaration *function);
 
 // device_code.c: branches and early returns in device code tell the runtime.
-void instrumentDeviceCode(const Declaration *function);
+void instrumentDeviceCode(const Declaration *function, RewriteOptions options);
+
+// loops.c: the statement that each pass of this for, while or do runs for the watchdog, and the one
+// for a goto. "" if the loop needs none.
+const char *loopTick(Token *keyword, RewriteOptions options);
+const char *jumpTick(void);
+
+// atomics.c: atomics whose results nobody uses say so.
+void markUnusedAtomics(const Declaration *function, Declarations functions);
+bool isAtomicCall(const Token *token);
+bool isStatement(Token *call);
+
+// waiting.c: whether each function, by its index, might wait for another block.
+bool *findWaitingFunctions(Tokens tokens, Declarations functions, RewriteOptions options);
 
 // api_calls.c: allocations learn their names, and ignored error codes are noticed.
 void annotateApiCalls(const Declaration *function);

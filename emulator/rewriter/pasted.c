@@ -67,12 +67,6 @@ static LookAlike findLookAlike(unsigned character) {
     return (LookAlike){0};
 }
 
-// Windows saves these single bytes where UTF-8 has the characters above.
-static unsigned fromWindows1252(unsigned char byte) {
-    static const unsigned from0x91[] = {0x2018, 0x2019, 0x201C, 0x201D, 0x2022, 0x2013, 0x2014};
-    return byte >= 0x91 && byte <= 0x97 ? from0x91[byte - 0x91] : byte;
-}
-
 static const char *adviceFor(LookAlike found) {
     if (equal(found.plain, ""))
         return "It is invisible: retype this part of the line";
@@ -84,12 +78,8 @@ static const char *adviceFor(LookAlike found) {
 static bool reportIn(const Token *token) {
     for (size_t offset = 0, length; offset < token->length; offset += length) {
         unsigned character;
-        length = decodeUtf8(token->text + offset, &character);
+        length = readUtf8(token->text + offset, token->length - offset, &character);
         bool isUtf8 = length > 0;
-        if (!isUtf8) {
-            character = fromWindows1252((unsigned char)token->text[offset]);
-            length = 1;
-        }
         LookAlike found = character < 0x80 ? (LookAlike){0} : findLookAlike(character);
         if (found.name) {
             errorAt(token->place,

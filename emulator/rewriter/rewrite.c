@@ -31,14 +31,17 @@ static void blankNvccPragmas(Text text) {
     }
 }
 
-static void rewriteFunction(const Declaration *function, RewriteOptions options) {
+static void rewriteFunction(const Declaration *function, Declarations all, RewriteOptions options,
+                            bool mayWait) {
     if (function->space == RUNS_AS_KERNEL)
-        rewriteKernel(function, options);
+        rewriteKernel(function, options, mayWait);
     if (!function->body)
         return;
     if (function->space != RUNS_ON_HOST) {
-        instrumentDeviceCode(function);
-        watchLocals(function);
+        instrumentDeviceCode(function, options);
+        markUnusedAtomics(function, all);
+        if (!options.withoutHooks)
+            watchLocals(function);
     }
     if (function->space == RUNS_ON_HOST || function->space == RUNS_ON_BOTH)
         annotateApiCalls(function);
@@ -56,8 +59,9 @@ bool rewriteCuda(Text preprocessed, RewriteOptions options, Text *result) {
         return false;
 
     checkExecutionSpaces(tokens, outline.functions, options);
+    const bool *mayWait = findWaitingFunctions(tokens, outline.functions, options);
     for (size_t i = 0; i < outline.functions.count; i++)
-        rewriteFunction(&outline.functions.items[i], options);
+        rewriteFunction(&outline.functions.items[i], outline.functions, options, mayWait[i]);
     rewriteGlobalVariables(outline.variables, options);
     eraseKeywords(tokens);
     rewriteLaunches(tokens); // Last, because it moves text that the other passes may edit.

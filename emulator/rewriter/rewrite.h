@@ -8,6 +8,7 @@ typedef struct {
     bool relocatable;      // -rdc=true: other files can name this one's __device__ variables.
     bool relaxedConstexpr; // Device code may call std::min and the like.
     bool forClang;
+    bool withoutHooks; // Nothing will be checked or counted.
 } RewriteOptions;
 
 // Returns false after reporting errors.

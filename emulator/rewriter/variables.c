@@ -85,6 +85,8 @@ static void captureByReference(const Token *name, Token *scope) {
 static const char *referenceSpecifiers(Storage storage) {
     if (storage.function)
         return "";
+    if (storage.isShared) // Each core has its own.
+        return "static thread_local";
     return format("%s __attribute__((section(\"cuemu_refs\")))",
                   storage.isInternal ? "static" : "");
 }
@@ -120,9 +122,10 @@ static const char *defineReference(Declarator declarator, Storage storage) {
     Text text = emptyText();
     if (storage.sharedSoFar && storage.isShared && !storage.isExtern)
         addString(&text, assertSharedSize(type, storage.sharedSoFar));
-    addString(&text, format(" static ::cuemuVariable %s = ::cuemu::describe<%s, %s>(%s, %s, %d);",
-                            info, type, storage.kind, quoted(name),
-                            quoted(declarator.name->place.file), declarator.name->place.line));
+    addString(&text,
+              format(" static ::cuemuVariable %s = ::cuemu::describe<%s, %s>(%s, %s, %d, %d);",
+                     info, type, storage.kind, quoted(name), quoted(declarator.name->place.file),
+                     declarator.name->place.line, !storage.function));
     addString(&text, format(" __attribute__((unused)) %s %s &%s = ::cuemu::variable<%s>(%s%s);",
                             referenceSpecifiers(storage), type, name, type, info, initial));
     if (storage.function)

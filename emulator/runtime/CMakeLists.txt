@@ -9,7 +9,13 @@ target_compile_definitions(cuemu_runtime PRIVATE _GNU_SOURCE)
 # Optimised in every build type, since a kernel's each load and store runs this code. Never
 # sanitised, since it takes the sanitizers' place in a program.
 target_compile_options(cuemu_runtime PRIVATE
-    -O2 -fPIE -fno-omit-frame-pointer -fno-sanitize=all -fno-strict-aliasing -Wall -Wextra)
+    -O2 -fPIE -fno-omit-frame-pointer -fno-sanitize=all -fno-strict-aliasing -U_FORTIFY_SOURCE
+    -fno-stack-protector -Wall -Wextra)
+
+set_source_files_properties(workers/waiting.c PROPERTIES COMPILE_OPTIONS -fomit-frame-pointer)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+    set_source_files_properties(hooks/inline.c PROPERTIES COMPILE_OPTIONS -mno-sse)
+endif()
 
 option(CUEMU_PORTABLE_FIBERS "Switch threads with ucontext, as on processors with no routine" OFF)
 if(CUEMU_PORTABLE_FIBERS)

@@ -4,28 +4,37 @@
 #ifndef CUEMU_COMPILER_FLAGS_H
 #define CUEMU_COMPILER_FLAGS_H
 
-// These come after the user's flags. The optimisation level is fixed so that messages and counters
-// do not depend on it. runtime/symbols/ reads uncompressed DWARF 4 and follows frame pointers.
+// These come after the user's flags. runtime/symbols/ reads uncompressed DWARF 4. Without
+// contraction, a*b+c rounds the same way on every processor.
 #define CUEMU_COMPILE_FLAGS                                                                        \
-    "-O1", "-gdwarf-4", "-gz=none", "-fsanitize=thread,bounds,alignment",                          \
-        "-fsanitize-recover=bounds,alignment", "-fno-omit-frame-pointer",                          \
-        "-fno-optimize-sibling-calls", "-fno-strict-aliasing", "-fno-stack-protector",             \
-        "-U_FORTIFY_SOURCE", "-fno-builtin-printf", "-fno-builtin-memcpy", "-fno-builtin-memmove", \
-        "-fno-builtin-memset", "-fno-builtin-free"
-
-// The -fno- flags keep one copy of each statement, and a struct's load or store in one piece.
-#define CUEMU_GCC_FLAGS                                                                            \
-    "--param=tsan-distinguish-volatile=1", "--param=tsan-instrument-func-entry-exit=0",            \
-        "-fno-thread-jumps", "-fno-tree-dominator-opts", "-fno-tree-sra", "-fno-tree-sink",        \
-        "-fno-tree-ch", "-Wno-tsan"
+    "-gdwarf-4", "-gz=none", "-ffp-contract=off", "-fno-optimize-sibling-calls",                   \
+        "-fno-strict-aliasing", "-fno-stack-protector", "-U_FORTIFY_SOURCE",                       \
+        "-fno-builtin-printf", "-fno-builtin-free"
 
 // CUDA code often shuffles a variable that only one lane has set. Left unset, clang would conclude
 // that every lane takes that lane's branch.
-#define CUEMU_CLANG_FLAGS                                                                          \
-    "-ftrivial-auto-var-init=pattern", "-fno-unroll-loops", "-mllvm",                              \
-        "-rotation-max-header-size=0", "-fno-sanitize=local-bounds", "-mllvm",                     \
-        "-tsan-distinguish-volatile=1", "-mllvm", "-tsan-instrument-read-before-write=1",          \
-        "-mllvm", "-tsan-instrument-func-entry-exit=0", "-mllvm", "-jump-threading-threshold=0"
+#define CUEMU_CLANG_FLAGS "-ftrivial-auto-var-init=pattern"
+
+#define CUEMU_FAST_FLAGS "-O2"
+
+// The optimisation level is fixed so that messages and counters do not depend on it. The counters
+// follow frame pointers.
+#define CUEMU_HOOK_FLAGS                                                                           \
+    "-O1", "-fsanitize=thread,bounds,alignment,shift-exponent",                                    \
+        "-fsanitize-recover=bounds,alignment,shift-exponent", "-fno-omit-frame-pointer",           \
+        "-fno-builtin-memcpy", "-fno-builtin-memmove", "-fno-builtin-memset"
+
+// The -fno- flags keep one copy of each statement, and a struct's load or store in one piece.
+#define CUEMU_GCC_HOOK_FLAGS                                                                       \
+    "--param=tsan-distinguish-volatile=1", "--param=tsan-instrument-func-entry-exit=0",            \
+        "-fno-thread-jumps", "-fno-tree-dominator-opts", "-fno-tree-sra", "-fno-tree-sink",        \
+        "-fno-tree-ch", "-Wno-tsan", "-fipa-ra", "-fno-lto"
+
+#define CUEMU_CLANG_HOOK_FLAGS                                                                     \
+    "-fno-unroll-loops", "-mllvm", "-rotation-max-header-size=0", "-fno-sanitize=local-bounds",    \
+        "-mllvm", "-tsan-distinguish-volatile=1", "-mllvm",                                        \
+        "-tsan-instrument-read-before-write=1", "-mllvm", "-tsan-instrument-func-entry-exit=0",    \
+        "-mllvm", "-jump-threading-threshold=0"
 
 // Enough debug information for messages. It goes before the user's flags, so that -g can add more.
 #define CUEMU_DEBUG_FLAG "-g1"

@@ -1,12 +1,11 @@
 #include "support/messages.h"
 
 #include "support/encoding.h"
+#include "support/source.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { LONGEST_QUOTE = 200 };
 
 static int errors;
 
@@ -16,26 +15,9 @@ int errorCount(void) {
 
 void quoteLine(Place place) {
     Source source;
-    if (place.line < 1 || readSource(place.file, &source))
-        return;
-    const char *line = source.text.data;
-    for (int number = 1; number < place.line; number++) {
-        line = strchr(line, '\n');
-        if (!line++)
-            return;
-    }
-    Text shown = emptyText();
-    while (*line && *line != '\r' && *line != '\n' && shown.length < LONGEST_QUOTE) {
-        unsigned character;
-        size_t length = decodeUtf8(line, &character);
-        // A terminal should get neither control codes nor the bytes of another encoding.
-        if (length == 0 || (character < ' ' && character != '\t'))
-            addChar(&shown, '?');
-        else
-            addBytes(&shown, line, length);
-        line += length ? length : 1;
-    }
-    fprintf(stderr, "%5d | %s\n", place.line, shown.data);
+    char quote[QUOTE_BYTES];
+    if (!readSource(place.file, &source) && quoteSourceLine(source.text.data, place.line, quote))
+        fprintf(stderr, "%5d | %s\n", place.line, quote);
 }
 
 void errorAt(Place place, const char *hint, const char *pattern, ...) {

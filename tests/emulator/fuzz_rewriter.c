@@ -9,6 +9,7 @@
 #include "support/encoding.h"
 #include "support/files.h"
 #include "support/memory.h"
+#include "support/source.h"
 
 #include <stdint.h>
 #include <stdio.h>
@@ -125,7 +126,7 @@ static bool fuzzOnce(Text source) {
     refuseToolkitHeaders(inclusionsIn(input), "/own");
     mergeDevicePass(&original, input);
 
-    RewriteOptions options = {below(2), below(2), below(2)};
+    RewriteOptions options = {below(2), below(2), below(2), below(2)};
     if (!rewriteCuda(input, options, &output))
         return false;
     require(linesIn(output) == linesIn(input), "the rewrite keeps every line", input);

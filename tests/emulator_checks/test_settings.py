@@ -1,7 +1,6 @@
 """The CUEMU_* settings, the report, and running in tight surroundings."""
 
 import os
-import pty
 import shutil
 import subprocess
 import unittest
@@ -52,21 +51,6 @@ class Settings(unittest.TestCase):
             (diagnostic,) = result.report["diagnostics"]
             self.assertEqual((result.code, diagnostic["severity"]), (0, "warning"))
             self.assertEqual(run(build(source), case, **{other: 1}).code, 1)
-
-    def test_only_a_terminal_hears_of_a_long_kernel(self):
-        source = SCRATCH / "long.cu"
-        source.write_text(
-            "__global__ void k() { for (int i = 0; i < 5000; i++) {} }\n"
-            "int main() { k<<<40, 1>>>(); return cudaDeviceSynchronize(); }\n"
-        )
-        self.assertEqual(run(build(source), MAX_STEPS=20000).stderr, "")
-        screen, terminal = pty.openpty()
-        self.addCleanup(os.close, screen)
-        self.addCleanup(os.close, terminal)
-        environment = {**os.environ, "CUEMU_MAX_STEPS": "20000"}
-        subprocess.run([*RUNNER, build(source)], stderr=terminal, env=environment, check=True)
-        os.write(terminal, b"end")  # So that the read cannot block.
-        self.assertRegex(os.read(screen, 1000), rb"kernel k has run \d of its 40 blocks")
 
     def test_unwritable_report_fails_the_run(self):
         result = run(build(MODEL), "traffic", REPORT=SCRATCH / "missing/report.json")

@@ -25,12 +25,13 @@ typedef struct {
     unsigned x, y, z;
 } cuemuDim;
 
-// The runtime defines four cuemuDim objects: cuemuThreadIdx, cuemuBlockIdx, cuemuBlockDim and
-// cuemuGridDim. CUDA source declares them const, which keeps their loads away from the hooks:
-//     extern const uint3 threadIdx __asm__("cuemuThreadIdx");
+typedef uintptr_t cuemuPc; // An address within an instruction of the program.
+
+// The runtime defines these for each of its threads: the cuemuDim objects cuemuThreadIdx,
+// cuemuBlockIdx, cuemuBlockDim and cuemuGridDim, and the unsigned cuemuThreadNumber. CUDA source
+// declares them const, which keeps their loads away from the hooks.
 
 int cuemuInKernel(void);
-unsigned cuemuLaneId(void);
 unsigned cuemuSmId(void);
 
 // ---- Kernels and launches ----
@@ -41,6 +42,7 @@ typedef struct {
     const char *file;
     int line;
     int maxThreadsPerBlock;   // From __launch_bounds__, or 0.
+    int mayWait;              // One of its blocks might wait for another.
     size_t staticSharedBytes; // Of the __shared__ variables known before the first launch.
     void *state;              // The runtime's; starts null.
 } cuemuKernel;
@@ -61,16 +63,23 @@ void cuemuMakeCooperative(void);
 #define CUEMU_MAX_PARAMETER_BYTES 32768
 
 // Pops a configuration and queues the launch. The closure is copied byte for byte, as a GPU copies
-// arguments. runThread is called once per thread, and must leave the closure as it is.
-void cuemuLaunch(cuemuKernel *kernel, void (*runThread)(const void *closure), const void *closure,
+// arguments. runThread is called once per thread, on any core.
+void cuemuLaunch(cuemuKernel *kernel, void (*runThread)(void), const void *closure,
                  size_t closureBytes);
 
 // What the latest cuemuLaunch of this host thread came to: cudaLaunchKernel's return value.
 cudaError_t cuemuLaunchResult(void);
 
-// Wraps the condition of each if, while, do and for in device code, and returns it. This is how the
-// runtime counts divergence, keeps the lanes of a warp in step, and notices an endless loop.
+// While the thread-local bool cuemuCounting is set, the condition of each if, while, do and for in
+// device code passes through this. It is how the runtime counts divergence and groups accesses.
 int cuemuBranch(int taken);
+
+// Each pass of a loop takes steps from the thread-local int64_t cuemuStepsLeft, as cuemuSpend does.
+// When that falls below 0 it calls cuemuStepsSpent. If that answers 1, it tells cuemuNoteLoop how
+// far it is from its limit, if it has one.
+int cuemuSpend(int steps);
+int cuemuStepsSpent(void);
+void cuemuNoteLoop(double distance);
 
 // Precedes each bare `return;` in device code. A thread that returns may skip a barrier; one that
 // branches around it and runs off the kernel's end is a mistake.
@@ -99,14 +108,16 @@ typedef struct {
     size_t bytes;            // 0 for extern __shared__.
     const char *elementName; // "float" for float[4][4]; null if unknown.
     size_t elementBytes;     // 0 if unknown.
+    int outsideFunctions;    // No thread passes its declaration.
     void *state;             // The runtime's; starts null.
 } cuemuVariable;
 
-// The variable's address: 256-byte aligned and the same on every call, on the host or in a kernel.
-// The first call copies `initial` there (null means zeros). A reference to it may be kept in a
-// global or a static, best in section "cuemu_refs". Call it for a __shared__ variable each time a
-// thread passes the declaration, which tells the runtime which kernels use it. The symbol argument
-// of cudaMemcpyToSymbol and its kin is this address.
+// The variable's address: 256-byte aligned and the same on every call, but for a __shared__
+// variable, of which each of the runtime's threads has its own. The first call copies `initial`
+// there (null means zeros). A reference to it may be kept in a global or a static, best in section
+// "cuemu_refs". Call it for a __shared__ variable each time a thread passes the declaration, which
+// tells the runtime which kernels use it. The symbol argument of cudaMemcpyToSymbol and its kin is
+// this address.
 void *cuemuVariableAddress(cuemuVariable *variable, const void *initial);
 
 // While the record exists, a thread's array lies at `array`, with this many unused bytes on each
@@ -139,15 +150,20 @@ void cuemuPipelineWait(size_t batchesLeftPending);
 
 // ---- Atomics and fences ----
 
-typedef enum {
-    CUEMU_ATOMIC_UPDATE,     // Add, sub, inc, dec, xor.
-    CUEMU_ATOMIC_CONDITIONAL // CAS, exch, min, max, and, or: a plain read may peek first.
-} cuemuAtomicKind;
+enum {
+    CUEMU_ATOMIC_BYTES = 15,       // These bits hold its size: 2, 4 or 8.
+    CUEMU_ATOMIC_CONDITIONAL = 16, // CAS, exch, min, max, and, or: a plain read may peek first.
+    CUEMU_ATOMIC_JOINS = 32,       // Two of them do what one does with step(first, second).
+    CUEMU_ATOMIC_UNUSED = 64,      // Nothing looks at its result.
+    CUEMU_ATOMIC_SOLE_USE = 128    // And the kernel uses its pointer for nothing else.
+};
 
-// An atomic of 2, 4 or 8 bytes: Begin checks the access and returns the old bits, the caller works
-// out the new bits without touching device memory, and End stores them.
-uint64_t cuemuAtomicBegin(void *address, size_t bytes, cuemuAtomicKind kind);
-void cuemuAtomicEnd(void *address, size_t bytes, uint64_t bits);
+// Works out an atomic's new bits, without touching memory.
+typedef uint64_t (*cuemuAtomicStep)(uint64_t old, uint64_t value, uint64_t compare);
+
+// Returns the old bits. `manner` is a sum of the values above.
+uint64_t cuemuAtomic(void *address, uint64_t value, uint64_t compare, cuemuAtomicStep step,
+                     unsigned manner);
 
 typedef enum { CUEMU_SCOPE_BLOCK, CUEMU_SCOPE_DEVICE, CUEMU_SCOPE_SYSTEM } cuemuScope;
 void cuemuFence(cuemuScope scope);
@@ -159,7 +175,8 @@ typedef struct {
     unsigned votes;   // Those whose predicate was not zero.
 } cuemuBarrierResult;
 
-// __syncthreads and its _count, _and and _or forms.
+// __syncthreads, and its _count, _and and _or forms.
+void cuemuSyncThreads(void);
 cuemuBarrierResult cuemuBarrier(int predicate);
 void cuemuGridBarrier(void);
 
@@ -168,10 +185,12 @@ void cuemuSyncWarp(unsigned mask);
 // The value of lane sourceLane (0 to 31); 0 if that lane takes no part.
 uint64_t cuemuShuffle(const char *name, unsigned mask, uint64_t value, unsigned sourceLane);
 // The lanes that took part and whose predicate was not zero.
-unsigned cuemuBallot(const char *name, unsigned mask, int predicate);
-// Every lane's value, for matches and reductions. Returns the lanes that took part.
-unsigned cuemuWarpGather(const char *name, unsigned mask, uint64_t value, uint64_t values[32]);
-unsigned cuemuActiveMask(void);
+uint64_t cuemuBallot(const char *name, unsigned mask, int predicate);
+// The lanes with the caller's value, and in the upper 32 bits all those that took part.
+uint64_t cuemuMatch(const char *name, unsigned mask, uint64_t value);
+typedef uint64_t (*cuemuCombine)(uint64_t left, uint64_t right);
+uint64_t cuemuReduce(const char *name, unsigned mask, uint64_t value, cuemuCombine combine);
+uint64_t cuemuActiveMask(void);
 
 // ---- The rest of device code ----
 

@@ -5,33 +5,55 @@
 #include "abi.h"
 #include "bits.h"
 
-// No other thread runs between Begin and End. `result` is worked out from `old` and the arguments.
-#define CUEMU_DEFINE_ATOMIC(name, T, kind, result, ...)                                            \
-    CUEMU_BUILT_IN T name(T *address, __VA_ARGS__) {                                               \
-        T old = cuemu::fromBits<T>(cuemuAtomicBegin(address, sizeof(T), CUEMU_ATOMIC_##kind));     \
-        cuemuAtomicEnd(address, sizeof(T), cuemu::toBits<T>(result));                              \
-        return old;                                                                                \
+namespace cuemu {
+
+// One for each operation and type. The runtime calls it, perhaps later and on another core.
+#define CUEMU_DEFINE_STEP(name, result)                                                            \
+    template <class T> uint64_t name(uint64_t oldBits, uint64_t valueBits, uint64_t compareBits) { \
+        [[maybe_unused]] T old = fromBits<T>(oldBits), value = fromBits<T>(valueBits),             \
+                           compare = fromBits<T>(compareBits);                                     \
+        return toBits<T>(result);                                                                  \
+    }
+CUEMU_DEFINE_STEP(stepAdd, wrappingSum(old, value))
+CUEMU_DEFINE_STEP(stepSub, T(unsigned(old) - unsigned(value)))
+CUEMU_DEFINE_STEP(stepExch, value)
+CUEMU_DEFINE_STEP(stepCAS, old == compare ? value : old)
+CUEMU_DEFINE_STEP(stepMin, value < old ? value : old)
+CUEMU_DEFINE_STEP(stepMax, value > old ? value : old)
+CUEMU_DEFINE_STEP(stepAnd, (old & value))
+CUEMU_DEFINE_STEP(stepOr, old | value)
+CUEMU_DEFINE_STEP(stepXor, old ^ value)
+CUEMU_DEFINE_STEP(stepInc, old >= value ? 0 : old + 1)
+CUEMU_DEFINE_STEP(stepDec, old == 0 || old > value ? value : old - 1)
+
+} // namespace cuemu
+
+// The rewriter sets `use` where a call is a statement of its own. Being a template also makes each
+// lose to a program's own function of that name, as CUEMU_BUILT_IN does.
+#define CUEMU_DEFINE_ATOMIC(name, step, T, manner, compareBits, ...)                               \
+    template <int use = 0> CUEMU_INLINE T name(T *address, __VA_ARGS__) {                          \
+        return cuemu::fromBits<T>(cuemuAtomic(address, cuemu::toBits(value), compareBits,          \
+                                              cuemu::step<T>, sizeof(T) | (manner) | use));        \
     }
 
 #define CUEMU_DEFINE_SCOPES(name, ...)                                                             \
-    CUEMU_DEFINE_ATOMIC(name, __VA_ARGS__)                                                         \
-    CUEMU_DEFINE_ATOMIC(name##_block, __VA_ARGS__)                                                 \
-    CUEMU_DEFINE_ATOMIC(name##_system, __VA_ARGS__)
+    CUEMU_DEFINE_ATOMIC(atomic##name, step##name, __VA_ARGS__)                                     \
+    CUEMU_DEFINE_ATOMIC(atomic##name##_block, step##name, __VA_ARGS__)                             \
+    CUEMU_DEFINE_ATOMIC(atomic##name##_system, step##name, __VA_ARGS__)
+#define CUEMU_DEFINE_UPDATE(name, T, manner) CUEMU_DEFINE_SCOPES(name, T, manner, 0, T value)
 
-#define CUEMU_DEFINE_ADD(T)                                                                        \
-    CUEMU_DEFINE_SCOPES(atomicAdd, T, UPDATE, cuemu::wrappingSum(old, value), T value)
-#define CUEMU_DEFINE_EXCHANGE(T) CUEMU_DEFINE_SCOPES(atomicExch, T, CONDITIONAL, value, T value)
 #define CUEMU_DEFINE_COMPARE_AND_SWAP(T)                                                           \
-    CUEMU_DEFINE_SCOPES(atomicCAS, T, CONDITIONAL, old == compare ? value : old, T compare, T value)
+    CUEMU_DEFINE_SCOPES(CAS, T, CUEMU_ATOMIC_CONDITIONAL, cuemu::toBits(compare), T compare,       \
+                        T value)
 #define CUEMU_DEFINE_ORDER_AND_LOGIC(T)                                                            \
-    CUEMU_DEFINE_SCOPES(atomicMin, T, CONDITIONAL, value < old ? value : old, T value)             \
-    CUEMU_DEFINE_SCOPES(atomicMax, T, CONDITIONAL, value > old ? value : old, T value)             \
-    CUEMU_DEFINE_SCOPES(atomicAnd, T, CONDITIONAL, (old & value), T value)                         \
-    CUEMU_DEFINE_SCOPES(atomicOr, T, CONDITIONAL, old | value, T value)                            \
-    CUEMU_DEFINE_SCOPES(atomicXor, T, UPDATE, old ^ value, T value)
+    CUEMU_DEFINE_UPDATE(Min, T, CUEMU_ATOMIC_CONDITIONAL | CUEMU_ATOMIC_JOINS)                     \
+    CUEMU_DEFINE_UPDATE(Max, T, CUEMU_ATOMIC_CONDITIONAL | CUEMU_ATOMIC_JOINS)                     \
+    CUEMU_DEFINE_UPDATE(And, T, CUEMU_ATOMIC_CONDITIONAL | CUEMU_ATOMIC_JOINS)                     \
+    CUEMU_DEFINE_UPDATE(Or, T, CUEMU_ATOMIC_CONDITIONAL | CUEMU_ATOMIC_JOINS)                      \
+    CUEMU_DEFINE_UPDATE(Xor, T, CUEMU_ATOMIC_JOINS)
 #define CUEMU_DEFINE_ALL_ATOMICS(T)                                                                \
-    CUEMU_DEFINE_ADD(T)                                                                            \
-    CUEMU_DEFINE_EXCHANGE(T)                                                                       \
+    CUEMU_DEFINE_UPDATE(Add, T, CUEMU_ATOMIC_JOINS)                                                \
+    CUEMU_DEFINE_UPDATE(Exch, T, CUEMU_ATOMIC_CONDITIONAL)                                         \
     CUEMU_DEFINE_COMPARE_AND_SWAP(T)                                                               \
     CUEMU_DEFINE_ORDER_AND_LOGIC(T)
 
@@ -40,15 +62,14 @@ CUEMU_DEFINE_ALL_ATOMICS(int)
 CUEMU_DEFINE_ALL_ATOMICS(unsigned)
 CUEMU_DEFINE_ALL_ATOMICS(unsigned long long)
 CUEMU_DEFINE_ORDER_AND_LOGIC(long long)
-CUEMU_DEFINE_ADD(float)
-CUEMU_DEFINE_ADD(double)
-CUEMU_DEFINE_EXCHANGE(float)
+CUEMU_DEFINE_UPDATE(Add, float, 0)
+CUEMU_DEFINE_UPDATE(Add, double, 0)
+CUEMU_DEFINE_UPDATE(Exch, float, CUEMU_ATOMIC_CONDITIONAL)
 CUEMU_DEFINE_COMPARE_AND_SWAP(unsigned short)
-CUEMU_DEFINE_SCOPES(atomicSub, int, UPDATE, int(unsigned(old) - unsigned(value)), int value)
-CUEMU_DEFINE_SCOPES(atomicSub, unsigned, UPDATE, old - value, unsigned value)
-CUEMU_DEFINE_SCOPES(atomicInc, unsigned, UPDATE, old >= limit ? 0 : old + 1, unsigned limit)
-CUEMU_DEFINE_SCOPES(atomicDec, unsigned, UPDATE, old == 0 || old > limit ? limit : old - 1,
-                    unsigned limit)
+CUEMU_DEFINE_UPDATE(Sub, int, 0)
+CUEMU_DEFINE_UPDATE(Sub, unsigned, 0)
+CUEMU_DEFINE_UPDATE(Inc, unsigned, 0)
+CUEMU_DEFINE_UPDATE(Dec, unsigned, 0)
 // NOLINTEND(bugprone-macro-parentheses)
 
 #endif

@@ -29,6 +29,9 @@
 // For cuemu's own wrappers. Once inlined, what they do is reported at their caller's line.
 #define CUEMU_INLINE inline __attribute__((always_inline))
 
+// For what the runtime keeps for each of its threads.
+#define CUEMU_THREAD_LOCAL __thread __attribute__((tls_model("local-exec")))
+
 // A template loses to a plain function of the same name, so a program that brings its own
 // atomicAdd(double *) or rsqrtf, as older ones do, still compiles. So does a newer C library.
 #define CUEMU_BUILT_IN template <int = 0> CUEMU_INLINE

@@ -22,7 +22,7 @@ CUEMU_INLINE void configure(dim3 grid, dim3 block, size_t sharedBytes = 0,
 
 // Each thread gets its own copy of the arguments. As on a GPU they are copied as bytes, and no
 // constructor or destructor runs.
-template <class Body> void runThread(const void *) {
+template <class Body> void runThread() {
     union Copy {
         Body body;
         CUEMU_INLINE Copy() {}

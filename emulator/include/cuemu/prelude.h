@@ -23,6 +23,7 @@
 
 #include "../cuda_runtime.h"
 #include "atomics.h"
+#include "branches.h"
 #include "conversions.h"
 #include "integer_intrinsics.h"
 #include "launch.h"
@@ -34,6 +35,10 @@
 
 // The compiler checks formats by itself only while printf is a built-in, which here it is not.
 extern "C" int printf(const char *, ...) __attribute__((format(printf, 1, 2)));
+
+#ifdef __CUEMU_FAST__
+extern "C" __attribute__((weak, used)) const char cuemuBuiltFast = 1;
+#endif
 
 // Only cuemu's link defines this, so a Makefile that links with g++ is told why that fails.
 extern "C" void link_this_program_with_cuemu_instead_of_gcc();

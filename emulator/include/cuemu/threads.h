@@ -18,14 +18,19 @@ struct Extent {
 
 // The runtime changes these whenever it switches threads. To any one thread they are constants,
 // and declaring them so keeps their loads away from the runtime's hooks.
-extern const uint3 threadIdx __asm__("cuemuThreadIdx");
-extern const uint3 blockIdx __asm__("cuemuBlockIdx");
-extern const cuemu::Extent blockDim __asm__("cuemuBlockDim");
-extern const cuemu::Extent gridDim __asm__("cuemuGridDim");
+extern const CUEMU_THREAD_LOCAL uint3 threadIdx __asm__("cuemuThreadIdx");
+extern const CUEMU_THREAD_LOCAL uint3 blockIdx __asm__("cuemuBlockIdx");
+extern const CUEMU_THREAD_LOCAL cuemu::Extent blockDim __asm__("cuemuBlockDim");
+extern const CUEMU_THREAD_LOCAL cuemu::Extent gridDim __asm__("cuemuGridDim");
+extern "C" const CUEMU_THREAD_LOCAL unsigned cuemuThreadNumber;
 constexpr int warpSize = 32;
 
+CUEMU_INLINE unsigned cuemuLaneId() {
+    return cuemuThreadNumber % warpSize;
+}
+
 CUEMU_INLINE void __syncthreads() {
-    cuemuBarrier(0);
+    cuemuSyncThreads();
 }
 CUEMU_INLINE int __syncthreads_count(int predicate) {
     return int(cuemuBarrier(predicate).votes);

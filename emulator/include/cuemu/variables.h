@@ -43,7 +43,8 @@ inline constexpr size_t
 template <class T> using Element = std::remove_cv_t<std::remove_all_extents_t<T>>;
 
 template <class T, cuemuVariableKind kind>
-constexpr cuemuVariable describe(const char *name, const char *file, int line) {
+constexpr cuemuVariable describe(const char *name, const char *file, int line,
+                                 bool outsideFunctions = false) {
     static_assert(kind != CUEMU_VARIABLE_SHARED || sizeOf<T> > 0,
                   "a __shared__ array needs a constant size. To choose the size at the launch, "
                   "declare it `extern __shared__`");
@@ -52,7 +53,15 @@ constexpr cuemuVariable describe(const char *name, const char *file, int line) {
     static_assert(kind != CUEMU_VARIABLE_CONSTANT || sizeOf<T> <= 64 * 1024,
                   "__constant__ variables may take at most 64 KiB");
     size_t bytes = kind == CUEMU_VARIABLE_DYNAMIC_SHARED ? 0 : sizeOf<T>;
-    return {kind, name, file, line, bytes, typeName<Element<T>>.text, sizeof(Element<T>), nullptr};
+    return {kind,
+            name,
+            file,
+            line,
+            bytes,
+            typeName<Element<T>>.text,
+            sizeof(Element<T>),
+            outsideFunctions,
+            nullptr};
 }
 
 template <class T>

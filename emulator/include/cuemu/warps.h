@@ -4,6 +4,7 @@
 
 #include "abi.h"
 #include "bits.h"
+#include "threads.h"
 
 namespace cuemu {
 
@@ -20,25 +21,12 @@ CUEMU_INLINE unsigned segmentStart(unsigned lane, int width) {
     return lane & unsigned(32 - width);
 }
 
-template <class T, class Combine>
-CUEMU_INLINE T reduceLanes(const char *name, unsigned mask, T value, Combine combine) {
-    uint64_t values[32];
-    unsigned others = cuemuWarpGather(name, mask, toBits(value), values) & ~(1U << cuemuLaneId());
-    for (; others != 0; others &= others - 1)
-        value = combine(value, fromBits<T>(values[__builtin_ctz(others)]));
-    return value;
-}
-
 // The lanes whose bits equal the caller's. `present` receives all the lanes that took part.
 CUEMU_INLINE unsigned matchLanes(const char *name, unsigned mask, uint64_t bits,
                                  unsigned &present) {
-    uint64_t values[32];
-    present = cuemuWarpGather(name, mask, bits, values);
-    unsigned same = 0;
-    for (unsigned lane = 0; lane < 32; lane++)
-        if ((present >> lane & 1) && values[lane] == bits)
-            same |= 1U << lane;
-    return same;
+    uint64_t answer = cuemuMatch(name, mask, bits);
+    present = unsigned(answer >> 32);
+    return unsigned(answer);
 }
 
 } // namespace cuemu
@@ -47,7 +35,7 @@ CUEMU_INLINE void __syncwarp(unsigned mask = 0xffffffff) {
     cuemuSyncWarp(mask);
 }
 CUEMU_INLINE unsigned __activemask() {
-    return cuemuActiveMask();
+    return unsigned(cuemuActiveMask());
 }
 
 // ---- Shuffles. A lane whose source lies outside its segment gets its own value back. ----
@@ -88,7 +76,7 @@ CUEMU_INLINE cuemu::Promoted<T> __shfl_xor_sync(unsigned mask, T value, int lane
 // ---- Votes and matches ----
 
 CUEMU_INLINE unsigned __ballot_sync(unsigned mask, int predicate) {
-    return cuemuBallot("__ballot_sync", mask, predicate);
+    return unsigned(cuemuBallot("__ballot_sync", mask, predicate));
 }
 CUEMU_INLINE int __any_sync(unsigned mask, int predicate) {
     return cuemuBallot("__any_sync", mask, predicate) != 0;
@@ -117,7 +105,11 @@ template <class T> CUEMU_INLINE unsigned __match_all_sync(unsigned mask, T value
 
 #define CUEMU_DEFINE_REDUCTION(name, T, result)                                                    \
     CUEMU_BUILT_IN T name(unsigned mask, T value) {                                                \
-        return cuemu::reduceLanes(#name, mask, value, [](T a, T b) { return result; });            \
+        cuemuCombine combine = [](uint64_t left, uint64_t right) {                                 \
+            T a = T(left), b = T(right);                                                           \
+            return cuemu::toBits<T>(result);                                                       \
+        };                                                                                         \
+        return T(cuemuReduce(#name, mask, cuemu::toBits(value), combine));                         \
     }
 CUEMU_DEFINE_REDUCTION(__reduce_add_sync, int, cuemu::wrappingSum(a, b))
 CUEMU_DEFINE_REDUCTION(__reduce_add_sync, unsigned, a + b)

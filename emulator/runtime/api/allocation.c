@@ -1,10 +1,11 @@
 // Allocating and freeing memory of every kind.
 #include "api/call.h"
-#include "api/device.h"
-#include "checks/host.h"
-#include "checks/messages.h"
+#include "api/work.h"
 #include "checks/written.h"
-#include "queue/stream.h"
+#include "host/accesses.h"
+#include "model/device.h"
+#include "report/diagnostic.h"
+#include "report/phrases.h"
 
 #include <unistd.h>
 
@@ -48,11 +49,15 @@ static cudaError_t allocate(void **pointer, Space space, size_t bytes) {
                            ? freeDeviceBytes()
                            : (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
     Buffer *buffer = bytes && bytes <= available
-                         ? emuCreateBuffer(space, bytes, emuCurrentDevice, emuCall.pc)
+                         ? emuCreateBuffer((Buffer){.space = space,
+                                                    .bytes = bytes,
+                                                    .device = emuCurrentDevice,
+                                                    .allocatedAt = emuCall.pc})
                          : NULL;
     applyLabel(buffer);
     if (hostAccessMatters((uintptr_t)pointer)) // It may be a member of a managed struct.
-        emuHostAccess((Access){(uintptr_t)pointer, sizeof *pointer, emuCall.pc, true, STYLE_PLAIN});
+        emuHostAccess(
+            (Access){NULL, (uintptr_t)pointer, sizeof *pointer, emuCall.pc, true, STYLE_PLAIN});
     *pointer = buffer ? (void *)buffer->base : NULL;
     if (bytes > available)
         return FAIL(cudaErrorMemoryAllocation,
@@ -177,7 +182,7 @@ cudaError_t cudaFreeAsync(void *pointer, cudaStream_t handle) {
     TRY(checkFreeable(pointer, buffer, false));
     buffer->freeQueued = true;
     buffer->freedAt = emuCall.pc;
-    emuSubmit(stream, &(Operation){.kind = OP_FREE, .to.address = buffer->base});
+    emuIssue(stream, &(Operation){.kind = OP_FREE, .to.address = buffer->base});
     return cudaSuccess;
 }
 

@@ -2,9 +2,9 @@
 #ifndef CUEMU_API_CALL_H
 #define CUEMU_API_CALL_H
 
-#include "base/settings.h"
-#include "base/text.h"
 #include "cuda_runtime_api.h"
+#include "support/settings.h"
+#include "support/text.h"
 
 typedef struct {
     const char *name;

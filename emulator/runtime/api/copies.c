@@ -2,11 +2,13 @@
 #include "api/copies.h"
 
 #include "api/call.h"
-#include "api/device.h"
-#include "checks/host.h"
-#include "checks/messages.h"
-#include "queue/stream.h"
-#include "report/lifetime.h"
+#include "api/work.h"
+#include "host/short_copies.h"
+#include "host/sizes.h"
+#include "model/device.h"
+#include "report/diagnostic.h"
+#include "report/phrases.h"
+#include "report/stop.h"
 
 static const char *const kindNames[] = {"cudaMemcpyHostToHost", "cudaMemcpyHostToDevice",
                                         "cudaMemcpyDeviceToHost", "cudaMemcpyDeviceToDevice"};
@@ -46,7 +48,7 @@ static void checkHostSize(Region region, const char *role) {
     size_t bytes = MIN(allocated, emuHostObjectBytes(region.address));
     if (spanOf(region) <= bytes || !emuSettings.checks)
         return;
-    Diagnostic *diagnostic = emuDiagnosticAt(KIND_OUT_OF_BOUNDS, emuCall.pc, 0);
+    Diagnostic *diagnostic = emuDiagnosticAt(NULL, KIND_OUT_OF_BOUNDS, emuCall.pc, 0);
     emuAppend(&diagnostic->title, "%s goes past the end of host memory", emuCall.name);
     emuAppend(&diagnostic->detail, "it copies %zu bytes, but the %s %s %zu", spanOf(region), role,
               bytes == allocated ? "was allocated with" : "has room for", bytes);
@@ -64,7 +66,7 @@ static void checkNotPointerItself(Region to) {
         emuHostAllocationBytes((const void *)to.address) != SIZE_MAX ||
         emuHostAllocationBytes(*(void *const *)to.address) != spanOf(to))
         return;
-    Diagnostic *diagnostic = emuDiagnosticAt(KIND_OUT_OF_BOUNDS, emuCall.pc, 0);
+    Diagnostic *diagnostic = emuDiagnosticAt(NULL, KIND_OUT_OF_BOUNDS, emuCall.pc, 0);
     emuAppend(&diagnostic->title, "%s overwrites a pointer, not what it points to", emuCall.name);
     emuAppend(&diagnostic->detail, "the destination is the address of a pointer to %zu bytes",
               spanOf(to));
@@ -75,7 +77,7 @@ static void checkNotPointerItself(Region to) {
 static void reportUndefinedDirection(const char *cause, const char *hint) {
     if (!emuSettings.checks)
         return;
-    Diagnostic *diagnostic = emuDiagnosticAt(KIND_WRONG_DIRECTION, emuCall.pc, 0);
+    Diagnostic *diagnostic = emuDiagnosticAt(NULL, KIND_WRONG_DIRECTION, emuCall.pc, 0);
     if (diagnostic->title.length)
         return;
     emuAppend(&diagnostic->title, "%s was given the wrong direction", emuCall.name);
@@ -150,7 +152,7 @@ cudaError_t emuCopy(Copy copy) {
 
     // A synchronous copy also waits for the other devices whose memory it uses.
     bool crosses = !copy.async && (joinOtherDevice(stream, to) + joinOtherDevice(stream, from) > 0);
-    emuSubmit(stream, &(Operation){.kind = OP_COPY, .to = copy.to, .from = copy.from});
+    emuIssue(stream, &(Operation){.kind = OP_COPY, .to = copy.to, .from = copy.from});
     if (stream->capture)
         return cudaSuccess;
     // Even an asynchronous copy to pageable memory returns only when it is done. One from pageable
@@ -224,7 +226,7 @@ static cudaError_t fill(Region region, int value, cudaStream_t handle, bool asyn
         return FAIL(cudaErrorInvalidValue, "use memset for host memory.",
                     "the destination is not device memory");
     TRY(checkNotSymbol(buffer, "get its address with cudaGetSymbolAddress."));
-    emuSubmit(stream, &(Operation){.kind = OP_SET, .to = region, .value = value});
+    emuIssue(stream, &(Operation){.kind = OP_SET, .to = region, .value = value});
     return !async && hostCanAccess(buffer) ? waitForStream(stream) : cudaSuccess;
 }
 

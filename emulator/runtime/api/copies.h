@@ -2,7 +2,7 @@
 #ifndef CUEMU_API_COPIES_H
 #define CUEMU_API_COPIES_H
 
-#include "queue/queue.h"
+#include "streams/queue.h"
 
 typedef struct {
     Region to, from;

@@ -1,21 +1,10 @@
 // Choosing, waiting for, configuring and resetting devices.
-#include "api/device.h"
+#include "model/device.h"
 
 #include "api/call.h"
+#include "api/work.h"
 #include "memory/variables.h"
-#include "queue/handles.h"
-#include "queue/stream.h"
-
-Device emuDevices[MAX_DEVICES];
-
-cudaError_t emuCheckDeviceNumber(int device) {
-    if (emuSettings.devices == 0)
-        return emuDeviceState();
-    if (device < 0 || device >= emuSettings.devices)
-        return FAIL(cudaErrorInvalidDevice, "CUEMU_DEVICES sets how many devices are emulated.",
-                    "there is no device %d: the last is %d", device, emuSettings.devices - 1);
-    return cudaSuccess;
-}
+#include "streams/handles.h"
 
 cudaError_t cudaGetDeviceCount(int *count) {
     ENTER();
@@ -44,12 +33,6 @@ cudaError_t cudaChooseDevice(int *device, const cudaDeviceProp *wanted) {
     REQUIRE_POINTER(wanted);
     *device = 0; // All have the same features.
     return emuCheckDeviceNumber(0);
-}
-
-cudaError_t emuSynchronizeDevice(int device) {
-    TRY(emuCheckNoCapture(true));
-    emuWaitFor(&emuDevices[device].allWork);
-    return emuDeviceState();
 }
 
 cudaError_t cudaDeviceSynchronize(void) {
@@ -90,13 +73,6 @@ cudaError_t cudaGetDeviceFlags(unsigned *flags) {
     REQUIRE_POINTER(flags);
     *flags = emuDevices[emuCurrentDevice].flags | cudaDeviceMapHost;
     return cudaSuccess;
-}
-
-size_t emuDeviceLimit(int device, cudaLimit limit) {
-    static const size_t defaults[] = {[cudaLimitStackSize] = 1 << 10,
-                                      [cudaLimitPrintfFifoSize] = 1 << 20,
-                                      [cudaLimitMallocHeapSize] = 8 << 20};
-    return emuDevices[device].limits[limit] ? emuDevices[device].limits[limit] : defaults[limit];
 }
 
 static cudaError_t checkLimit(cudaLimit limit) {

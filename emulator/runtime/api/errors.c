@@ -1,9 +1,10 @@
-// The last error, sticky errors, and the names of both.
+// The way into and out of every call, the last error, and sticky errors.
 #include "api/call.h"
-#include "api/device.h"
-#include "checks/host.h"
+#include "host/sizes.h"
+#include "host/windows.h"
+#include "model/device.h"
+#include "process/lifetime.h"
 #include "report/failures.h"
-#include "report/lifetime.h"
 
 THREAD_LOCAL Call emuCall;
 THREAD_LOCAL int emuCurrentDevice;
@@ -17,6 +18,7 @@ int emuEnter(Call call) {
         cuemuUnsupported(call.isLaunch ? "launches from a kernel"
                                        : emuPhrase("%s in a kernel", call.name));
     emuLock();
+    emuCloseHostWindows();
     emuCall = call;
     launchFailure = NULL;
     emuForgetReturnedFailure();
@@ -38,7 +40,7 @@ void emuRecordFailure(cudaError_t error, const char *hint, const char *format, .
     emuAppend(&advice, "%s", hint ? hint : "");
 
     Diagnostic *failure =
-        emuHoldFailure(emuCall.isLaunch ? KIND_FAILED_LAUNCH : KIND_FAILED_CALL, emuCall.pc);
+        emuHoldFailure(NULL, emuCall.isLaunch ? KIND_FAILED_LAUNCH : KIND_FAILED_CALL, emuCall.pc);
     if (failure->state == STATE_HELD && !failure->ignored) {
         failure->title.length = failure->detail.length = failure->hint.length = 0;
         emuAppend(&failure->title, "%s%s failed with %s (%d)",
@@ -96,27 +98,4 @@ cudaError_t cudaGetLastError(void) {
     cudaError_t error = cudaPeekAtLastError();
     lastError = cudaSuccess;
     return error;
-}
-
-typedef struct {
-    cudaError_t error;
-    const char *name, *text;
-} ErrorWords;
-
-static ErrorWords wordsFor(cudaError_t error) {
-#define WORDS(name, number, text) {name, #name, text},
-    static const ErrorWords table[] = {CUEMU_ERROR_CODES(WORDS)};
-#undef WORDS
-    for (size_t i = 0; i < COUNT_OF(table); i++)
-        if (table[i].error == error)
-            return table[i];
-    return (ErrorWords){error, "unrecognized error code", "unrecognized error code"};
-}
-
-const char *cudaGetErrorName(cudaError_t error) {
-    return wordsFor(error).name;
-}
-
-const char *cudaGetErrorString(cudaError_t error) {
-    return wordsFor(error).text;
 }

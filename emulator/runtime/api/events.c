@@ -1,16 +1,8 @@
-// An event is a copy of its stream's clock at the moment it was recorded.
+// Recording takes the clock at once. Only the time is filled in later, when the queue gets there.
+#include "streams/events.h"
 #include "api/call.h"
-#include "queue/handles.h"
-#include "queue/stream.h"
-
-typedef struct {
-    unsigned flags;
-    int device;
-    bool recorded;
-    Clock clock;
-    Capture *capture; // If it was recorded during one; the clock is then the capture's.
-    double seconds;
-} Event;
+#include "api/work.h"
+#include "streams/handles.h"
 
 static cudaError_t create(cudaEvent_t *handle, unsigned flags) {
     REQUIRE(handle, "its argument `event` is null");
@@ -57,12 +49,6 @@ cudaError_t cudaEventDestroy(cudaEvent_t handle) {
     return cudaSuccess;
 }
 
-void emuStampEvent(cudaEvent_t handle, double seconds) {
-    Event *event = emuObjectOf(HANDLE_EVENT, handle);
-    if (event)
-        event->seconds = seconds;
-}
-
 cudaError_t cudaEventRecord(cudaEvent_t handle, cudaStream_t streamHandle) {
     ENTER_DEVICE();
     Event *event;
@@ -74,8 +60,8 @@ cudaError_t cudaEventRecord(cudaEvent_t handle, cudaStream_t streamHandle) {
                     "the event belongs to device %d and the stream to device %d", event->device,
                     stream->device);
     if (!stream->capture)
-        emuSubmit(stream,
-                  &(Operation){.kind = OP_RECORD, .event = handle, .issuedAt = emuSeconds()});
+        emuIssue(stream,
+                 &(Operation){.kind = OP_RECORD, .event = handle, .issuedAt = emuSeconds()});
     event->recorded = true;
     event->capture = stream->capture;
     event->clock = stream->capture ? stream->captureClock : stream->clock;

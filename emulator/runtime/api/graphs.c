@@ -1,44 +1,7 @@
 // Graphs by capture: a list of operations, with clocks that count from the start of the capture.
 #include "api/call.h"
-#include "queue/handles.h"
-#include "queue/stream.h"
-
-static LIST(Capture *) captures; // Those in progress.
-
-cudaError_t emuRefuseDuringCapture(Capture *capture) {
-    capture->invalidated = true;
-    return FAIL(cudaErrorStreamCaptureUnsupported,
-                "move it before cudaStreamBeginCapture or after cudaStreamEndCapture.",
-                "this call is not allowed while a stream is being captured");
-}
-
-cudaError_t emuCheckNoCapture(bool evenIfRelaxed) {
-    for (size_t i = 0; i < captures.count; i++)
-        if (evenIfRelaxed || captures.items[i]->forbidsUnsafeCalls)
-            return emuRefuseDuringCapture(captures.items[i]);
-    return cudaSuccess;
-}
-
-static cudaError_t failInvalidated(void) {
-    return FAIL(cudaErrorStreamCaptureInvalidated, NULL, "an earlier call spoiled the capture");
-}
-
-cudaError_t emuCheckCaptureAllows(const Stream *stream) {
-    if (stream->capture && stream->capture->invalidated)
-        return failInvalidated();
-    for (size_t i = 0; stream->isLegacy && i < captures.count; i++) {
-        Capture *capture = captures.items[i];
-        if (capture->origin->device == stream->device &&
-            !(capture->origin->flags & cudaStreamNonBlocking)) {
-            capture->invalidated = true;
-            return FAIL(
-                cudaErrorStreamCaptureImplicit,
-                "give it the stream that is being captured, and use the Async form of a copy.",
-                "it uses the default stream while another stream is being captured");
-        }
-    }
-    return cudaSuccess;
-}
+#include "api/work.h"
+#include "streams/handles.h"
 
 cudaError_t cudaStreamBeginCapture(cudaStream_t handle, cudaStreamCaptureMode mode) {
     ENTER_DEVICE();
@@ -53,7 +16,7 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t handle, cudaStreamCaptureMode mo
     capture->origin = stream;
     capture->forbidsUnsafeCalls = mode != cudaStreamCaptureModeRelaxed;
     APPEND(capture->members, stream);
-    APPEND(captures, capture);
+    APPEND(emuCaptures, capture);
     stream->capture = capture;
     stream->captureClock = (Clock){0};
     return cudaSuccess;
@@ -67,9 +30,9 @@ static bool endCapture(Capture *capture) {
         joined &= clockCovers(&capture->origin->captureClock, &member->captureClock);
         member->capture = NULL;
     }
-    for (size_t i = 0; i < captures.count; i++)
-        if (captures.items[i] == capture)
-            captures.items[i] = captures.items[--captures.count];
+    for (size_t i = 0; i < emuCaptures.count; i++)
+        if (emuCaptures.items[i] == capture)
+            emuCaptures.items[i] = emuCaptures.items[--emuCaptures.count];
     capture->ended = true;
     return joined;
 }
@@ -110,7 +73,7 @@ cudaError_t cudaStreamEndCapture(cudaStream_t handle, cudaGraph_t *graph) {
     *graph = joined && !capture->invalidated ? newGraphHandle(HANDLE_GRAPH, &capture->graph) : NULL;
     clearGraph(&capture->graph);
     if (capture->invalidated)
-        return failInvalidated();
+        return emuFailInvalidated();
     if (!joined)
         return FAIL(cudaErrorStreamCaptureUnjoined,
                     "record an event in it, and make the first stream wait for that.",

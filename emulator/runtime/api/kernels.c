@@ -1,25 +1,13 @@
 // A kernel's attributes and occupancy.
 #include "api/call.h"
-#include "api/device.h"
+#include "model/device.h"
+#include "model/kernel.h"
 #include "symbols/image.h"
 
-enum { SHARED_ALLOCATION_UNIT = 128, ARCHITECTURE = 80 };
-
-Kernels emuKernels;
+enum { ARCHITECTURE = 80 };
 
 static THREAD_LOCAL bool describing;
 static THREAD_LOCAL cuemuKernel *described;
-
-Kernel *emuKernelOf(cuemuKernel *source) {
-    if (!source->state) {
-        Kernel *kernel = emuAllocate(sizeof *kernel);
-        kernel->source = source;
-        kernel->carveout = cudaSharedmemCarveoutDefault;
-        APPEND(emuKernels, kernel);
-        source->state = kernel;
-    }
-    return source->state;
-}
 
 int cuemuDescribeKernel(cuemuKernel *kernel) {
     described = kernel;
@@ -45,29 +33,6 @@ static cudaError_t findKernel(const void *function, Kernel **kernel) {
         return FAIL(cudaErrorInvalidDeviceFunction, NULL, "the function is not a kernel");
     *kernel = emuKernelOf(described);
     return cudaSuccess;
-}
-
-int emuThreadLimit(const Kernel *kernel) {
-    int bound = kernel->source->maxThreadsPerBlock;
-    return bound > 0 && bound < MAX_BLOCK_THREADS ? bound : MAX_BLOCK_THREADS;
-}
-
-size_t emuDynamicSharedLimit(const Kernel *kernel, int device) {
-    if (kernel->maxDynamicShared[device])
-        return (size_t)kernel->maxDynamicShared[device];
-    return SHARED_BYTES_PER_BLOCK - MIN(kernel->source->staticSharedBytes, SHARED_BYTES_PER_BLOCK);
-}
-
-// As on a GPU, __launch_bounds__ plays no part here, although it may forbid the launch.
-int emuBlocksPerMultiprocessor(const Kernel *kernel, uint64_t threads, size_t dynamicSharedBytes) {
-    if (threads > MAX_BLOCK_THREADS || dynamicSharedBytes > SHARED_BYTES_OPT_IN)
-        return 0;
-    size_t shared =
-        roundUp(kernel->source->staticSharedBytes + dynamicSharedBytes + SHARED_BYTES_RESERVED,
-                SHARED_ALLOCATION_UNIT);
-    size_t byThreads = THREADS_PER_MULTIPROCESSOR / roundUp(threads, WARP_SIZE);
-    size_t byShared = SHARED_BYTES_PER_MULTIPROCESSOR / shared;
-    return (int)MIN(MIN(byThreads, byShared), BLOCKS_PER_MULTIPROCESSOR);
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *function) {

@@ -1,8 +1,8 @@
 // <<<...>>>: checks the configuration against the device's limits, and queues the launch.
 #include "api/call.h"
-#include "api/device.h"
+#include "api/work.h"
 #include "memory/buffer.h"
-#include "queue/stream.h"
+#include "model/device.h"
 #include "report/diagnostic.h"
 
 #include <limits.h>
@@ -93,7 +93,8 @@ static void checkArguments(const Launch *launch) {
         const Buffer *buffer = mappedBufferAt(words[i]);
         if (!isBareSymbol(buffer) || buffer->base != words[i])
             continue;
-        Diagnostic *diagnostic = emuDiagnose(KIND_HOST_MEMORY_IN_KERNEL, launch->launchedAt, 0, 0);
+        Diagnostic *diagnostic =
+            emuDiagnose(NULL, KIND_HOST_MEMORY_IN_KERNEL, launch->launchedAt, 0, 0);
         if (!diagnostic)
             return;
         emuAppend(&diagnostic->title, "the host passes the address of %s to kernel %s",
@@ -119,11 +120,11 @@ static cudaError_t submitLaunch(Configuration configuration, const void *closure
                     emuCurrentDevice);
     launch->closure = memcpy(emuAllocate(launch->closureBytes), closure, launch->closureBytes);
     checkArguments(launch);
-    emuSubmit(stream, &(Operation){.kind = OP_LAUNCH, .launch = *launch});
+    emuIssue(stream, &(Operation){.kind = OP_LAUNCH, .launch = *launch});
     return cudaSuccess;
 }
 
-void cuemuLaunch(cuemuKernel *kernel, void (*runThread)(const void *closure), const void *closure,
+void cuemuLaunch(cuemuKernel *kernel, void (*runThread)(void), const void *closure,
                  size_t closureBytes) {
     if (depth == 0)
         cuemuUnsupported("calling a kernel without <<<blocks, threads>>>; nor does a GPU");

@@ -1,10 +1,10 @@
 // Prefetches and advice. They change no value, only what the migration model counts.
 #include "api/call.h"
 #include "api/copies.h"
-#include "api/device.h"
-#include "checks/messages.h"
+#include "api/work.h"
 #include "memory/migration.h"
-#include "queue/stream.h"
+#include "model/device.h"
+#include "report/phrases.h"
 
 static cudaError_t checkManaged(const Buffer *buffer, const void *pointer, size_t bytes) {
     REQUIRE(buffer && buffer->space == SPACE_MANAGED && !buffer->freed,
@@ -34,9 +34,9 @@ cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t bytes, cudaMemLocat
     TRY(emuFindStreamForWork(handle, &stream));
     TRY(checkLocation(location));
     TRY(checkManaged(mappedBufferAt((uintptr_t)pointer), pointer, bytes));
-    emuSubmit(stream, &(Operation){.kind = OP_PREFETCH,
-                                   .to = flatRegion(pointer, bytes),
-                                   .value = processorAt(location)});
+    emuIssue(stream, &(Operation){.kind = OP_PREFETCH,
+                                  .to = flatRegion(pointer, bytes),
+                                  .value = processorAt(location)});
     return cudaSuccess;
 }
 

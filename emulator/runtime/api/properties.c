@@ -1,15 +1,10 @@
 // What the emulated devices say about themselves.
 #include "api/call.h"
-#include "api/device.h"
+#include "api/work.h"
+#include "model/device.h"
 
 #include <limits.h>
 #include <stdio.h>
-
-// They differ, so that code which picks the best device has something to pick.
-int emuMultiprocessors(int device) {
-    static const int counts[] = {8, 16, 4};
-    return counts[(unsigned)device % COUNT_OF(counts)];
-}
 
 // The clock rates and bus width are placeholders, there so that code which divides by them works.
 static cudaDeviceProp propertiesOf(int device) {

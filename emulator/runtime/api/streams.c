@@ -1,7 +1,7 @@
 // Creating streams, waiting for them, and running host functions in them.
 #include "api/call.h"
-#include "queue/handles.h"
-#include "queue/stream.h"
+#include "api/work.h"
+#include "streams/handles.h"
 
 enum { LEAST_PRIORITY = 0, GREATEST_PRIORITY = -5 };
 
@@ -96,8 +96,8 @@ cudaError_t cudaLaunchHostFunc(cudaStream_t handle, cudaHostFn_t function, void 
     REQUIRE_POINTER(function);
     Stream *stream;
     TRY(emuFindStreamForWork(handle, &stream));
-    emuSubmit(stream,
-              &(Operation){.kind = OP_HOST_FUNCTION, .function = function, .userData = userData});
+    emuIssue(stream,
+             &(Operation){.kind = OP_HOST_FUNCTION, .function = function, .userData = userData});
     return cudaSuccess;
 }
 
@@ -110,9 +110,9 @@ cudaError_t cudaStreamAddCallback(cudaStream_t handle, cudaStreamCallback_t call
     TRY(emuFindStreamForWork(handle, &stream));
     if (stream->capture)
         return emuRefuseDuringCapture(stream->capture);
-    emuSubmit(stream, &(Operation){.kind = OP_HOST_FUNCTION,
-                                   .callback = callback,
-                                   .callbackStream = handle,
-                                   .userData = userData});
+    emuIssue(stream, &(Operation){.kind = OP_HOST_FUNCTION,
+                                  .callback = callback,
+                                  .callbackStream = handle,
+                                  .userData = userData});
     return cudaSuccess;
 }

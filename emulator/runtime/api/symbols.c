@@ -1,7 +1,7 @@
 // The host's way to __device__, __constant__ and __managed__ variables.
 #include "api/call.h"
 #include "api/copies.h"
-#include "checks/messages.h"
+#include "report/phrases.h"
 
 static cudaError_t findSymbol(const void *symbol, Buffer **buffer) {
     *buffer = mappedBufferAt((uintptr_t)symbol);

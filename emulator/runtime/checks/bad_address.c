@@ -1,9 +1,11 @@
-// Accesses that miss their buffer, or have none.
-#include "checks/messages.h"
+// A hint guesses at the cause from what is at hand: the sizes of the grid, the block and the
+// buffer.
+#include "checks/bad_address.h"
+
 #include "report/failures.h"
 #include "report/observer.h"
+#include "report/phrases.h"
 #include "symbols/image.h"
-#include "threads/run.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -22,19 +24,19 @@ static const char *boundsHint(const Buffer *buffer, const Access *access) {
         return INDEX_HINT;
     if (access->address < buffer->base)
         return "the index is negative. Check what the first thread or row computes.";
-    if (emuMode == MODE_HOST)
+    if (!access->by)
         return "check the loop's limit, and that the size was given in bytes.";
     if (buffer->variable && buffer->variable->kind == CUEMU_VARIABLE_DYNAMIC_SHARED)
         return emuPhrase("the launch gave %zu bytes of shared memory. Its third parameter is that "
                          "size, in bytes.",
                          buffer->bytes);
-    unsigned long long blockThreads = volumeOf(emuBuiltIns.blockDim);
+    unsigned long long blockThreads = volumeOf(access->by->blockDim);
     if (buffer->space == SPACE_SHARED)
         return emuPhrase("the block has %llu threads. Index shared memory by threadIdx, and size "
                          "it for the block.",
                          blockThreads);
 
-    unsigned long long threads = volumeOf(emuBuiltIns.gridDim) * blockThreads;
+    unsigned long long threads = volumeOf(access->by->gridDim) * blockThreads;
     size_t elementBytes = buffer->elementBytes ? buffer->elementBytes : access->bytes;
     size_t elements = buffer->bytes / elementBytes;
     if (!buffer->variable && elementBytes > 1 && buffer->bytes <= threads &&
@@ -50,16 +52,16 @@ static const char *boundsHint(const Buffer *buffer, const Access *access) {
 
 void emuReportOutside(const Buffer *buffer, const Access *access) {
     DiagnosticKind kind = buffer->freed ? KIND_USE_AFTER_FREE : KIND_OUT_OF_BOUNDS;
-    if (emuMode != MODE_HOST && !isLocal(buffer))
+    if (!isLocal(buffer))
         observeMistake(kind, buffer, access);
     Diagnostic *diagnostic =
-        emuDiagnose(kind, access->pc, 0, access->writes ? RANK_WRITE : RANK_READ);
+        emuDiagnose(access->by, kind, access->pc, 0, access->writes ? RANK_WRITE : RANK_READ);
     if (!diagnostic)
         return;
     emuAppend(&diagnostic->detail, "%s", emuElementInFull(buffer, access));
     if (buffer->freed) {
         emuAppend(&diagnostic->title, "%s of freed memory %s", emuAccessNoun(access),
-                  emuRunningThread());
+                  emuInThread(access->by));
         emuAppend(&diagnostic->detail, "\nit was freed at %s",
                   emuPlace(emuLocate(buffer->freedAt)));
         emuAppend(&diagnostic->hint,
@@ -67,16 +69,16 @@ void emuReportOutside(const Buffer *buffer, const Access *access) {
                   "of every copy, such as a kernel's argument.");
     } else {
         emuAppend(&diagnostic->title, "out-of-bounds %s %s", emuAccessNoun(access),
-                  emuRunningThread());
+                  emuInThread(access->by));
         emuAppend(&diagnostic->hint, "%s", boundsHint(buffer, access));
     }
 }
 
-void emuReportArrayIndex(int64_t index, const char *arrayType, Pc pc) {
-    Diagnostic *diagnostic = emuDiagnose(KIND_OUT_OF_BOUNDS, pc, 0, RANK_INDEX_ONLY);
+void emuReportArrayIndex(const Running *by, int64_t index, const char *arrayType, Pc pc) {
+    Diagnostic *diagnostic = emuDiagnose(by, KIND_OUT_OF_BOUNDS, pc, 0, RANK_INDEX_ONLY);
     if (!diagnostic)
         return;
-    emuAppend(&diagnostic->title, "out-of-bounds index %s", emuRunningThread());
+    emuAppend(&diagnostic->title, "out-of-bounds index %s", emuInThread(by));
     emuAppend(&diagnostic->detail, "index %lld of an array of type %s", (long long)index,
               arrayType);
     emuAppend(&diagnostic->hint, INDEX_HINT);
@@ -90,21 +92,22 @@ static bool isMapped(uintptr_t address) {
 void emuFaultOnAddress(const Access *access) {
     bool isNull = access->address < NULL_REGION;
     bool isHost = !isNull && isMapped(access->address);
-    Diagnostic *failure =
-        emuHoldFailure(isHost ? KIND_HOST_MEMORY_IN_KERNEL : KIND_ILLEGAL_ADDRESS, access->pc);
+    Diagnostic *failure = emuHoldFailure(
+        access->by, isHost ? KIND_HOST_MEMORY_IN_KERNEL : KIND_ILLEGAL_ADDRESS, access->pc);
     if (failure->title.length)
-        emuFault(cudaErrorIllegalAddress, failure);
+        faultKernel(access->by, cudaErrorIllegalAddress, failure);
 
     const char *target = isNull   ? "through a null pointer"
                          : isHost ? "of host memory"
                                   : "of an illegal address";
-    emuAppend(&failure->title, "%s %s %s", emuAccessNoun(access), target, emuRunningThread());
+    emuAppend(&failure->title, "%s %s %s", emuAccessNoun(access), target, emuInThread(access->by));
     if (isHost)
         emuAppend(&failure->detail, "the pointer is to %s, which a GPU cannot reach\n",
                   emuIsHostVariable(access->address) || emuIsReadOnly(access->address)
                       ? "a global variable or constant of the host"
                       : "the host's heap or stack");
-    emuAppend(&failure->detail, "launched at %s", emuPlace(emuLocate(emuRun.launch->launchedAt)));
+    emuAppend(&failure->detail, "launched at %s",
+              emuPlace(emuLocate(access->by->launch->launchedAt)));
     if (isNull)
         emuAppend(&failure->hint, "check that cudaMalloc set this pointer, and succeeded.");
     else if (isHost && emuIsHostVariable(access->address))
@@ -115,34 +118,35 @@ void emuFaultOnAddress(const Access *access) {
                                   "cudaMemcpy. If it is one, the index is far out of bounds.");
     else
         emuAppend(&failure->hint, "the pointer was never set, or the index is far out of bounds.");
-    emuFault(cudaErrorIllegalAddress, failure);
+    faultKernel(access->by, cudaErrorIllegalAddress, failure);
 }
 
 void emuFaultOnBuffer(const Buffer *buffer, const Access *access) {
-    Diagnostic *failure = emuHoldFailure(KIND_ILLEGAL_ADDRESS, access->pc);
+    Diagnostic *failure = emuHoldFailure(access->by, KIND_ILLEGAL_ADDRESS, access->pc);
     if (failure->title.length)
-        emuFault(cudaErrorIllegalAddress, failure);
+        faultKernel(access->by, cudaErrorIllegalAddress, failure);
 
     emuAppend(&failure->detail, "%s", emuElementInFull(buffer, access));
     if (buffer->space == SPACE_CONSTANT) {
-        emuAppend(&failure->title, "write to constant memory %s", emuRunningThread());
+        emuAppend(&failure->title, "write to constant memory %s", emuInThread(access->by));
         emuAppend(&failure->hint, "only the host can set it, with cudaMemcpyToSymbol.");
     } else {
         emuAppend(&failure->title, "%s of device %d's memory on device %d %s",
-                  emuAccessNoun(access), buffer->device, emuRun.device, emuRunningThread());
+                  emuAccessNoun(access), buffer->device, access->by->launch->device,
+                  emuInThread(access->by));
         emuAppend(
             &failure->hint,
             "call cudaSetDevice before the allocation and the launch, or enable peer access.");
     }
-    emuFault(cudaErrorIllegalAddress, failure);
+    faultKernel(access->by, cudaErrorIllegalAddress, failure);
 }
 
 void emuFaultOnAlignment(const Access *access, size_t alignment) {
-    Diagnostic *failure = emuHoldFailure(KIND_MISALIGNED_ACCESS, access->pc);
+    Diagnostic *failure = emuHoldFailure(access->by, KIND_MISALIGNED_ACCESS, access->pc);
     if (failure->title.length)
-        emuFault(cudaErrorMisalignedAddress, failure);
+        faultKernel(access->by, cudaErrorMisalignedAddress, failure);
 
-    emuAppend(&failure->title, "misaligned %s %s", emuAccessNoun(access), emuRunningThread());
+    emuAppend(&failure->title, "misaligned %s %s", emuAccessNoun(access), emuInThread(access->by));
     const Buffer *buffer = emuBufferAt(access->address);
     if (buffer)
         emuAppend(&failure->detail, "byte %td of %s", (ptrdiff_t)(access->address - buffer->base),
@@ -151,5 +155,5 @@ void emuFaultOnAlignment(const Access *access, size_t alignment) {
               "this type needs an address that is a multiple of %zu. Check the offset before the "
               "pointer is cast.",
               alignment);
-    emuFault(cudaErrorMisalignedAddress, failure);
+    faultKernel(access->by, cudaErrorMisalignedAddress, failure);
 }

@@ -2,35 +2,27 @@
 // of.
 #include "checks/locals.h"
 
-#include "checks/messages.h"
-#include "threads/run.h"
-
-static bool isChecking(void) {
-    return emuMode != MODE_HOST && emuRun.checking;
-}
+#include "checks/bad_address.h"
+#include "report/diagnostic.h"
+#include "report/phrases.h"
 
 // The running thread's arrays, newest first. A thread that faulted leaves its list behind.
-static cuemuLocalArray **runningArrays(void) {
-    Thread *thread = &emuRun.block->threads[emuRun.thread];
-    if (thread->localArraysBlock != emuRun.block->serial) {
-        thread->localArraysBlock = emuRun.block->serial;
-        thread->localArrays = NULL;
+static cuemuLocalArray **arraysOf(const Running *by) {
+    ThreadExtras *extras = extrasOf(by);
+    if (extras->localArraysBlock != by->block->serial) {
+        extras->localArraysBlock = by->block->serial;
+        extras->localArrays = NULL;
     }
-    return &thread->localArrays;
+    return &extras->localArrays;
 }
 
-void *cuemuEnterLocalArray(cuemuLocalArray *record, const cuemuVariable *variable, void *array) {
-    if (!isChecking())
-        return array;
-    *record = (cuemuLocalArray){variable, array, *runningArrays()};
-    *runningArrays() = record;
-    emuRun.hasLocalArrays = true;
-    return array;
+void emuAddLocalArray(const Running *by, cuemuLocalArray *record) {
+    record->older = *arraysOf(by);
+    *arraysOf(by) = record;
 }
 
-void cuemuLeaveLocalArray(cuemuLocalArray *record) {
-    if (isChecking())
-        *runningArrays() = record->older;
+void emuRemoveLocalArray(const Running *by, const cuemuLocalArray *record) {
+    *arraysOf(by) = record->older;
 }
 
 static void reportOverrun(const cuemuLocalArray *record, const Access *access) {
@@ -46,7 +38,7 @@ static void reportOverrun(const cuemuLocalArray *record, const Access *access) {
 }
 
 void emuCheckLocalAccess(const Access *access) {
-    for (const cuemuLocalArray *record = *runningArrays(); record; record = record->older) {
+    for (const cuemuLocalArray *record = *arraysOf(access->by); record; record = record->older) {
         size_t offset = access->address - (uintptr_t)record->array, bytes = record->variable->bytes;
         if (offset + CUEMU_LOCAL_MARGIN >= CUEMU_LOCAL_MARGIN + bytes + CUEMU_LOCAL_MARGIN)
             continue;
@@ -56,12 +48,11 @@ void emuCheckLocalAccess(const Access *access) {
     }
 }
 
-void cuemuReadUnset(const char *name) {
-    Diagnostic *diagnostic =
-        isChecking() ? emuDiagnose(KIND_UNINITIALIZED_READ, CALLER(), 0, 0) : NULL;
+void emuReportUnset(const Running *by, const char *name, Pc pc) {
+    Diagnostic *diagnostic = emuDiagnose(by, KIND_UNINITIALIZED_READ, pc, 0, 0);
     if (!diagnostic)
         return;
-    emuAppend(&diagnostic->title, "read of a variable that was never set %s", emuRunningThread());
+    emuAppend(&diagnostic->title, "read of a variable that was never set %s", emuInThread(by));
     emuAppend(&diagnostic->detail, "%s is updated here, but was given no first value", name);
     emuAppend(&diagnostic->hint, "a local variable does not start at 0. Set it where it is "
                                  "declared, with `= 0`, or `= {0}` for an array.");

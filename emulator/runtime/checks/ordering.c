@@ -1,8 +1,8 @@
+// A stamp has no room for its block, so that is looked up from its epoch when two stamps clash.
 #include "checks/ordering.h"
 
-#include "base/settings.h"
-#include "queue/history.h"
 #include "report/diagnostic.h"
+#include "support/settings.h"
 
 Order emuOrder;
 
@@ -14,27 +14,26 @@ typedef struct {
 
 static LIST(BlockRun) runs;
 static LIST(Epoch) fencedAt; // By block: its latest fence that other blocks can rely on.
-static uint8_t peeks[(1 << SITE_BITS) / 8];
+static bool peeks[1 << SITE_BITS];
 
 void emuEpochsExhausted(void) {
     emuOrder.epoch = 1;
     if (!emuSettings.checks)
         return;
-    emuSettings.checks = emuRun.checking = false;
-    Diagnostic *diagnostic = emuDiagnosticAt(KIND_CHECKS_LIMITED, 0, 0);
+    emuSettings.checks = false;
+    Diagnostic *diagnostic = emuDiagnosticAt(NULL, KIND_CHECKS_LIMITED, 0, 0);
     diagnostic->severity = SEVERITY_WARNING;
     emuAppend(&diagnostic->title, "checks stop here, after 2^32 blocks and barriers");
 }
 
 void emuStartLaunchOrder(void) {
     emuOrder.launchedAt = emuOrder.epoch;
+    emuOrder.hasFenced = emuOrder.readsGlobalFlags = emuOrder.filledNewMemory = false;
     runs.count = fencedAt.count = 0;
 }
 
 void emuResumeBlockOrder(Block *block) {
     Epoch epoch = block->resumedAt = nextEpoch();
-    if (!emuRun.checking)
-        return;
     BlockRun *last = runs.count ? &runs.items[runs.count - 1] : NULL;
     if (last && block->index == last->firstBlock + last->blocks) {
         if (last->blocks == 1)
@@ -47,10 +46,10 @@ void emuResumeBlockOrder(Block *block) {
     APPEND(runs, (BlockRun){epoch, 1, block->index, 1});
 }
 
-uint64_t emuBlockOf(Stamp stamp) {
+uint64_t emuBlockOf(const Running *by, Stamp stamp) {
     Epoch epoch = epochOf(stamp);
-    if (epoch >= emuRun.block->resumedAt)
-        return emuRun.block->index;
+    if (epoch >= by->block->resumedAt)
+        return by->block->index;
     size_t low = 0, high = runs.count;
     while (high - low > 1) {
         size_t middle = (low + high) / 2;
@@ -61,8 +60,6 @@ uint64_t emuBlockOf(Stamp stamp) {
 }
 
 void emuOrderLanes(Warp *warp, Lanes group) {
-    if (!emuRun.checking)
-        return;
     Epoch now = nextEpoch();
     if (group == warp->live) {
         warp->allMetAt = now;
@@ -79,51 +76,46 @@ void emuOrderLanes(Warp *warp, Lanes group) {
     memcpy(warp->metAt[lane], known, sizeof known);
 }
 
-void emuOrderFence(cuemuScope scope) {
-    Block *block = emuRun.block;
+void emuOrderFence(Block *block, cuemuScope scope) {
     block->fencedAt = nextEpoch();
     if (scope == CUEMU_SCOPE_BLOCK)
         return;
     while (fencedAt.count <= block->index)
         APPEND(fencedAt, 0);
     fencedAt.items[block->index] = block->fencedAt;
-    emuNoteFence();
+    emuOrder.hasFenced = true;
 }
 
-static Epoch latestFence(uint64_t block) {
-    if (block == emuRun.block->index)
-        return emuRun.block->fencedAt;
+static Epoch latestFence(const Running *by, uint64_t block) {
+    if (block == by->block->index)
+        return by->block->fencedAt;
     return block < fencedAt.count ? fencedAt.items[block] : 0;
 }
 
-bool emuHasFenced(uint64_t block) {
-    return latestFence(block) != 0;
+bool emuHasFenced(const Running *by, uint64_t block) {
+    return latestFence(by, block) != 0;
 }
 
-static bool comesBeforeInBlock(Epoch epoch, unsigned thread) {
-    if (thread == emuRun.thread || epoch < emuRun.block->barrierAt)
+static bool comesBeforeInBlock(const Running *by, Epoch epoch, unsigned thread) {
+    if (thread == threadNumber(by) || epoch < by->block->barrierAt)
         return true;
-    const Warp *warp = runningWarp();
-    return thread / WARP_SIZE == emuRun.thread / WARP_SIZE &&
+    const Warp *warp = by->warp;
+    return thread / WARP_SIZE == threadNumber(by) / WARP_SIZE &&
            (epoch < warp->allMetAt ||
-            epoch < warp->metAt[emuRun.thread % WARP_SIZE][thread % WARP_SIZE]);
+            epoch < warp->metAt[threadNumber(by) % WARP_SIZE][thread % WARP_SIZE]);
 }
 
-bool emuComesBefore(Stamp stamp) {
+bool emuComesBefore(const Running *by, Stamp stamp) {
     Epoch epoch = epochOf(stamp);
-    uint64_t block = emuBlockOf(stamp);
-    if (block == emuRun.block->index && comesBeforeInBlock(epoch, threadOf(stamp)))
+    uint64_t block = emuBlockOf(by, stamp);
+    if (block == by->block->index && comesBeforeInBlock(by, epoch, threadOf(stamp)))
         return true;
     // A handoff: that block has fenced since, and this one has since read with an atomic or through
     // volatile. Which flag was used is not tracked, which errs towards silence.
     return epoch < emuOrder.gridBarrierAt ||
-           (epoch < latestFence(block) && epoch < emuRun.block->acquiredAt);
+           (epoch < latestFence(by, block) && epoch < by->block->acquiredAt);
 }
 
-void emuMarkPeek(Pc pc) {
-    peeks[siteOf(pc) / 8] |= (uint8_t)(1 << siteOf(pc) % 8);
-}
-
-bool emuIsPeek(Pc pc) {
-    return peeks[siteOf(pc) / 8] >> siteOf(pc) % 8 & 1;
+bool *emuIsPeek(Pc pc) {
+    return &peeks[siteOf(pc)];
 }

@@ -1,4 +1,4 @@
-// Which of two accesses by a kernel's threads is certain to come first.
+// Which of two accesses is certain to come first, in a launch that runs exactly: on one core.
 //
 // A global counter, the epoch, advances at each operation, block, barrier, warp collective and
 // fence. An access leaves a stamp with its epoch and thread. Since only one block runs at a time,
@@ -7,8 +7,7 @@
 #ifndef CUEMU_CHECKS_ORDERING_H
 #define CUEMU_CHECKS_ORDERING_H
 
-#include "checks/access.h"
-#include "threads/run.h"
+#include "model/access.h"
 
 // From the top: epoch (32 bits), thread (10), style (2), place in the program (20).
 typedef uint64_t Stamp;
@@ -17,7 +16,10 @@ enum { SITE_BITS = 20, THREAD_SHIFT = 22, EPOCH_SHIFT = 32 };
 typedef struct {
     Epoch epoch;
     Epoch launchedAt, gridBarrierAt;
-    Stamp horizon; // Every stamp below it comes before the running operation.
+    bool hasFenced;        // Whether the running launch has, for other blocks to rely on.
+    bool readsGlobalFlags; // With an atomic or through volatile.
+    bool filledNewMemory;  // It has stored where it had not before. The watchdog clears this.
+    Stamp horizon;         // Every stamp below it comes before the running operation.
 } Order;
 extern Order emuOrder;
 
@@ -34,7 +36,7 @@ ALWAYS_INLINE Stamp firstStampOf(Epoch epoch) {
 }
 
 ALWAYS_INLINE Stamp stampOf(Access access) {
-    return firstStampOf(emuOrder.epoch) | emuRun.thread << THREAD_SHIFT |
+    return firstStampOf(emuOrder.epoch) | threadNumber(access.by) << THREAD_SHIFT |
            (unsigned)access.style << SITE_BITS | siteOf(access.pc);
 }
 
@@ -68,16 +70,15 @@ static inline Epoch nextEpoch(void) {
 void emuStartLaunchOrder(void);
 void emuResumeBlockOrder(Block *block);
 void emuOrderLanes(Warp *warp, Lanes group);
-void emuOrderFence(cuemuScope scope);
+void emuOrderFence(Block *block, cuemuScope scope);
 
 // For a stamp of the running launch.
-uint64_t emuBlockOf(Stamp stamp);
-bool emuComesBefore(Stamp stamp);
-bool emuHasFenced(uint64_t block);
+uint64_t emuBlockOf(const Running *by, Stamp stamp);
+bool emuComesBefore(const Running *by, Stamp stamp);
+bool emuHasFenced(const Running *by, uint64_t block);
 
 // A peek is a read that is meant to race: a polling loop's, or one that decides whether an atomic
 // is needed, as in the usual atomicCAS loop.
-void emuMarkPeek(Pc pc);
-bool emuIsPeek(Pc pc);
+bool *emuIsPeek(Pc pc);
 
 #endif

@@ -1,24 +1,17 @@
-// Race detection. Each unit of a buffer remembers its latest write and two reads: the latest, and
-// of those before it the one that is hardest to be ordered after.
+// The exact race check. Each unit of a buffer remembers its latest write and two reads: the latest,
+// and of those before it the one that is hardest to be ordered after.
 #ifndef CUEMU_CHECKS_RACES_H
 #define CUEMU_CHECKS_RACES_H
 
+#include "checks/history.h"
 #include "checks/ordering.h"
-#include "queue/history.h"
-
-// ---- checks/shadow.c ----
-
-// Makes the plane exist, with units that divide `alignment`. False if there is no memory for it.
-bool emuPreparePlane(Buffer *buffer, Plane *plane, size_t alignment);
-void emuForgetAccesses(Buffer *buffer);
-
-// ---- checks/races.c ----
+#include "checks/shadow.h"
 
 void emuCompareAccesses(const Buffer *buffer, const Access *access, Stamp earlier,
                         bool earlierWrote);
 
-// If the running thread has just read this address, that read was a peek.
-void emuExcusePeekAt(uintptr_t address);
+// If the running thread has just read what this atomic changes, that read was a peek.
+void emuExcusePeek(const Access *atomic);
 
 // Two threads may store the same value. A hook runs before its store, so such a race is judged
 // later: just before memory next changes.
@@ -31,29 +24,34 @@ ALWAYS_INLINE void settleRacingWrite(void) {
 }
 
 // How much it would take to order the stamp before the running thread.
-ALWAYS_INLINE int distanceTo(Stamp stamp) {
-    const Block *block = emuRun.block;
+ALWAYS_INLINE int distanceTo(const Running *by, Stamp stamp) {
+    const Block *block = by->block;
     if (epochOf(stamp) < block->resumedAt)
         return epochOf(stamp) < emuOrder.launchedAt ? 4 : 3;
     if (epochOf(stamp) < block->barrierAt)
         return 0;
-    unsigned differing = threadOf(stamp) ^ emuRun.thread;
+    unsigned differing = threadOf(stamp) ^ threadNumber(by);
     return differing >= WARP_SIZE ? 2 : differing != 0;
 }
 
-ALWAYS_INLINE void recordRead(Buffer *buffer, size_t unit, Stamp stamp, Stamp horizon) {
-    Shadow *shadow = &buffer->shadow;
+ALWAYS_INLINE void recordRead(const Running *by, Buffer *buffer, size_t unit, Stamp stamp,
+                              Stamp horizon) {
+    Shadow *shadow = buffer->shadow;
     Stamp displaced = shadow->reads.stamps[unit];
     shadow->reads.stamps[unit] = stamp;
     if (displaced < horizon)
         return;
-    int distance = distanceTo(displaced);
+    int distance = distanceTo(by, displaced);
     if (distance == 0 && styleOf(displaced) == styleOf(stamp))
         return;
     Plane *older = &shadow->olderReads;
     if (UNLIKELY(!older->stamps) && !emuPreparePlane(buffer, older, 0))
         return;
-    if (older->stamps[unit] < horizon || distance > distanceTo(older->stamps[unit])) {
+    Stamp kept = older->stamps[unit];
+    int keptDistance = kept < horizon ? -1 : distanceTo(by, kept);
+    // Of two lanes' reads, a __syncwarp may have ordered the earlier.
+    if (distance > keptDistance ||
+        (distance == 1 && keptDistance == 1 && epochOf(displaced) > epochOf(kept))) {
         older->stamps[unit] = displaced;
         older->newest = stamp;
     }
@@ -67,13 +65,13 @@ ALWAYS_INLINE void compareWith(const Buffer *buffer, const Plane *plane, size_t 
     if (earlier < horizon || earlier >> THREAD_SHIFT == stamp >> THREAD_SHIFT)
         return;
     bool atomic = styleOf(earlier) == STYLE_ATOMIC;
-    bool wrote = plane == &buffer->shadow.writes || atomic;
+    bool wrote = plane == &buffer->shadow->writes || atomic;
     if ((wrote || access.writes) && !(atomic && access.style == STYLE_ATOMIC))
         emuCompareAccesses(buffer, SPILLED(access), earlier, wrote);
 }
 
 ALWAYS_INLINE void checkRaces(Buffer *buffer, Access access) {
-    Shadow *shadow = &buffer->shadow;
+    Shadow *shadow = shadowOf(buffer);
     size_t offset = access.address - buffer->base;
     bool stores = access.writes && access.style != STYLE_ATOMIC;
     Plane *plane = stores ? &shadow->writes : &shadow->reads;
@@ -82,13 +80,13 @@ ALWAYS_INLINE void checkRaces(Buffer *buffer, Access access) {
         !emuPreparePlane(buffer, plane, alignment))
         return;
 
-    Stamp horizon =
-        buffer->space == SPACE_SHARED ? firstStampOf(emuRun.block->barrierAt) : emuOrder.horizon;
+    Stamp horizon = buffer->space == SPACE_SHARED ? firstStampOf(access.by->block->barrierAt)
+                                                  : emuOrder.horizon;
     if (UNLIKELY(shadow->newestCopy >= horizon))
         emuCheckAgainstCopies(buffer, SPILLED(access));
     if (access.style != STYLE_PLAIN && !stores) {
-        emuRun.block->acquiredAt = emuOrder.epoch;
-        emuRun.readsGlobalFlags |= buffer->space != SPACE_SHARED;
+        access.by->block->acquiredAt = emuOrder.epoch;
+        emuOrder.readsGlobalFlags |= buffer->space != SPACE_SHARED;
     }
     if (access.style == STYLE_ATOMIC)
         shadow->hasAtomics = true;
@@ -103,10 +101,10 @@ ALWAYS_INLINE void checkRaces(Buffer *buffer, Access access) {
         }
         compareWith(buffer, &shadow->writes, unit, access, stamp, horizon);
         if (stores) {
-            emuRun.firstWrites += epochOf(plane->stamps[unit]) < emuOrder.launchedAt;
+            emuOrder.filledNewMemory |= epochOf(plane->stamps[unit]) < emuOrder.launchedAt;
             plane->stamps[unit] = stamp;
         } else {
-            recordRead(buffer, unit, stamp, horizon);
+            recordRead(access.by, buffer, unit, stamp, horizon);
         }
     } while (UNLIKELY(++unit < end));
     plane->newest = stamp;

@@ -1,22 +1,10 @@
+// Code that the hooks do not see may have written too, so the contents have the last word.
 #include "checks/written.h"
 
-#include "checks/host.h"
-#include "checks/messages.h"
 #include "report/observer.h"
+#include "report/phrases.h"
 
 enum { WORD = sizeof(uint32_t) };
-
-void emuPoison(uintptr_t address, size_t bytes) {
-    for (uintptr_t word = roundUp(address, WORD); word + WORD <= address + bytes; word += WORD)
-        *(uint32_t *)word = POISON;
-}
-
-bool emuIsPoisoned(uintptr_t address, size_t bytes) {
-    for (uintptr_t word = address / WORD * WORD; word < address + bytes; word += WORD)
-        if (*(const uint32_t *)word != POISON)
-            return false;
-    return true;
-}
 
 // Whether unwritten memory still holds what it was created with.
 static bool looksBlank(const Buffer *buffer, uintptr_t address, size_t bytes) {
@@ -49,25 +37,23 @@ static const char *blankReadHint(const Buffer *buffer, size_t offset) {
            "kernel.";
 }
 
-void emuCheckBlankRead(const Buffer *buffer, const Access *access, AccessTrail previous) {
+Diagnostic *emuCheckBlankRead(const Buffer *buffer, const Access *access, AccessTrail previous) {
     if (!looksBlank(buffer, access->address, access->bytes) ||
         continuesStructCopy(access, previous))
-        return;
-    if (buffer && emuMode != MODE_HOST)
+        return NULL;
+    if (buffer)
         observeMistake(KIND_UNINITIALIZED_READ, buffer, access);
-    Diagnostic *diagnostic = emuDiagnose(KIND_UNINITIALIZED_READ, access->pc, 0, 0);
+    Diagnostic *diagnostic = emuDiagnose(access->by, KIND_UNINITIALIZED_READ, access->pc, 0, 0);
     if (!diagnostic)
-        return;
+        return NULL;
     diagnostic->about = buffer;
-    emuAppend(&diagnostic->title, "read of memory that was never written %s", emuRunningThread());
+    emuAppend(&diagnostic->title, "read of memory that was never written %s",
+              emuInThread(access->by));
     if (buffer) {
         emuAppend(&diagnostic->detail, "%s", emuElementInFull(buffer, access));
         emuAppend(&diagnostic->hint, "%s", blankReadHint(buffer, access->address - buffer->base));
-    } else {
-        emuDescribeBlankCopy(&diagnostic->detail, access->address);
-        emuAppend(&diagnostic->hint,
-                  "check that the kernel ran, and that its grid covers every element.");
     }
+    return diagnostic;
 }
 
 // Returns whether any word was poisoned.
@@ -96,16 +82,18 @@ static void carryBits(uint8_t *to, size_t toOffset, const uint8_t *from, size_t 
         emuSetBits(to, toOffset, bytes, otherwise);
 }
 
-void emuTrackCopy(Buffer *to, uintptr_t toAddress, const Buffer *from, uintptr_t fromAddress,
-                  size_t bytes, Pc pc) {
+bool emuTrackCopy(Buffer *to, uintptr_t toAddress, const Buffer *from, uintptr_t fromAddress,
+                  size_t bytes) {
     size_t fromOffset = from ? fromAddress - from->base : 0;
-    if (from && (!to || hostCanAccess(to)) && poisonUnwritten(toAddress, from, fromOffset, bytes) &&
-        !to)
-        emuWatchBlankCopy(toAddress, bytes, from, fromOffset, pc);
+    bool blank =
+        from && (!to || hostCanAccess(to)) && poisonUnwritten(toAddress, from, fromOffset, bytes);
     if (!to)
-        return;
+        return blank;
+    if (from && fromOffset + bytes > from->writtenBelow)
+        to->writtenBelow = MIN(to->writtenBelow, toAddress - to->base);
     carryBits(to->written, toAddress - to->base, from ? from->written : NULL, fromOffset, bytes,
               true);
     carryBits(to->byKernel, toAddress - to->base, from ? from->byKernel : NULL, fromOffset, bytes,
               false);
+    return false;
 }

@@ -3,25 +3,20 @@
 #ifndef CUEMU_CHECKS_WRITTEN_H
 #define CUEMU_CHECKS_WRITTEN_H
 
-#include "checks/access.h"
 #include "memory/bits.h"
-#include "threads/run.h"
-
-// Where the host can see unwritten memory, it is filled with this word: a NaN as float or double.
-// The value then shows whether code that the hooks do not see, such as scanf, has written since.
-#define POISON 0x7ff5a5a5u
-
-// Fills the aligned words in the range.
-void emuPoison(uintptr_t address, size_t bytes);
-bool emuIsPoisoned(uintptr_t address, size_t bytes);
+#include "memory/poison.h"
+#include "model/access.h"
 
 // Reports the read unless the memory turns out to hold something. `buffer` is null for the
-// program's own memory; `previous` is the reader's previous read.
-void emuCheckBlankRead(const Buffer *buffer, const Access *access, AccessTrail previous);
+// program's own memory, and the caller then explains the message that is returned, if any.
+// `previous` is the reader's previous read.
+struct Diagnostic *emuCheckBlankRead(const Buffer *buffer, const Access *access,
+                                     AccessTrail previous);
 
 // Carries what is written along with a copy that has just been made. Either buffer may be null.
-void emuTrackCopy(Buffer *to, uintptr_t toAddress, const Buffer *from, uintptr_t fromAddress,
-                  size_t bytes, Pc pc);
+// Returns whether it brought unwritten memory to the program's own.
+bool emuTrackCopy(Buffer *to, uintptr_t toAddress, const Buffer *from, uintptr_t fromAddress,
+                  size_t bytes);
 
 ALWAYS_INLINE void markWritten(uint8_t *bitmap, size_t offset, size_t bytes) {
     if (bytes <= SHORT_RUN)
@@ -36,15 +31,15 @@ ALWAYS_INLINE bool anyWritten(const Buffer *buffer, size_t offset, size_t bytes)
     return emuFindBit(buffer->written, offset, offset + bytes, true) < offset + bytes;
 }
 
-ALWAYS_INLINE void checkWritten(Buffer *buffer, Access access) {
+ALWAYS_INLINE void checkWritten(Buffer *buffer, Access access, const AccessTrail *previous) {
     size_t offset = access.address - buffer->base;
-    if (buffer->space == SPACE_SHARED && UNLIKELY(buffer->block != emuRun.block->serial)) {
-        buffer->block = emuRun.block->serial;
+    if (buffer->space == SPACE_SHARED && UNLIKELY(buffer->block != access.by->block->serial)) {
+        buffer->block = access.by->block->serial;
         memset(buffer->written, 0, bitmapBytes(buffer->bytes));
     }
     if ((!access.writes || access.style == STYLE_ATOMIC) &&
         UNLIKELY(!anyWritten(buffer, offset, access.bytes)))
-        emuCheckBlankRead(buffer, SPILLED(access), emuRun.previousRead);
+        emuCheckBlankRead(buffer, SPILLED(access), *previous);
     if (access.writes) {
         markWritten(buffer->written, offset, access.bytes);
         if (buffer->byKernel)

@@ -1,36 +1,49 @@
+// The graph is small and changes only while a block's first warps run, so it is searched plainly
+// and ranked again after any change.
 #include "counters/flow.h"
 
-#include "counters/counters.h"
+#include "report/stop.h"
 
 #include <limits.h>
 
 // Past the first limit, as under deep recursion, calls are no longer told apart.
 enum { NODES_WITH_CONTEXT = 4096, MAX_NODES = 16384 };
 
-FlowGraph *emuFlowOf(Kernel *kernel) {
-    if (!kernel->flow) {
-        kernel->flow = emuAllocate(sizeof *kernel->flow);
-        APPEND(kernel->flow->nodes, (Node){.key.kind = EVENT_START});
-    }
-    return kernel->flow;
+void emuForgetEdges(FlowGraph *graph) {
+    if (graph->nodes.count == 0)
+        APPEND(graph->nodes, (Node){.key.kind = EVENT_START});
+    for (size_t i = 0; i < graph->nodes.count; i++)
+        graph->nodes.items[i].successors.count = 0;
+    graph->ranked = false;
 }
 
-static uint16_t findOrAddNode(FlowGraph *graph, NodeKey key) {
+void emuForgetNodes(FlowGraph *graph) {
+    for (size_t i = 0; i < graph->nodes.count; i++)
+        free(graph->nodes.items[i].successors.items);
+    graph->nodes.count = 0;
+}
+
+static uint16_t findOrAddNode(FlowGraph *graph, const Running *by, NodeKey key) {
+    bool crowded = graph->nodes.count >= NODES_WITH_CONTEXT;
+    if (crowded) // Which calls are told apart now depends on the blocks that came before.
+        by->control->getInOrder();
     for (size_t i = 0; i < graph->nodes.count; i++) {
         NodeKey known = graph->nodes.items[i].key;
-        if (graph->nodes.count >= NODES_WITH_CONTEXT)
+        if (crowded)
             known.context = key.context;
         if (sameKey(known, key))
             return (uint16_t)i;
     }
     if (graph->nodes.count == MAX_NODES)
-        cuemuUnsupported("counters for a kernel with over 16384 accesses and branches in its code");
-    APPEND(graph->nodes, (Node){.key = key, .line = emuLineAt(key.pc), .where = emuLocate(key.pc)});
+        emuUnsupported(by,
+                       "counters for a kernel with over 16384 accesses and branches in its code");
+    APPEND(graph->nodes,
+           (Node){.key = key, .line.where = emuLocateCaller(key.pc), .where = emuLocate(key.pc)});
     return (uint16_t)(graph->nodes.count - 1);
 }
 
-uint16_t emuAddEdge(FlowGraph *graph, uint16_t from, Pc pc, uint64_t context, EventKind kind) {
-    uint16_t to = findOrAddNode(graph, (NodeKey){pc, context, kind});
+uint16_t emuAddEdge(FlowGraph *graph, const Running *by, uint16_t from, const NodeKey *key) {
+    uint16_t to = findOrAddNode(graph, by, *key);
     Node *node = &graph->nodes.items[from];
     for (size_t i = 0; i < node->successors.count; i++)
         if (node->successors.items[i] == to)

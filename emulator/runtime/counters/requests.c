@@ -1,3 +1,4 @@
+// A request has at most 64 sectors or words, so each is counted by a plain search.
 #include "counters/requests.h"
 
 // A set of at most two values for each lane.

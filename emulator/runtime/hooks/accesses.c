@@ -1,73 +1,84 @@
-// With -fsanitize=thread, the compiler calls one of these before each load and store.
-#include "checks/device_access.h"
-#include "checks/host.h"
+// With -fsanitize=thread, the compiler calls one of these before each load and store. A hook tries
+// the window of its place first, and goes further only if that misses.
+#include "host/accesses.h"
 #include "hooks/hooks.h"
-#include "report/lifetime.h"
+#include "host/windows.h"
+#include "process/lifetime.h"
+#include "workers/access.h"
+#include "workers/watchdog.h"
 
-// Each hook is only a dispatch, so that host code and unchecked kernels pay for nothing more.
+ALWAYS_INLINE void hostAccess(Access access) {
+    if (hostAccessMatters(access.address))
+        emuHostAccess(access);
+}
+
+ALWAYS_INLINE void missWindow(Window *window, uintptr_t address, size_t bytes, bool writes, Pc pc) {
+    if (emuWorker.mode != MODE_HOST) {
+        deviceAccess((Access){&emuWorker.running, address, bytes, pc, writes, STYLE_PLAIN}, window);
+        return;
+    }
+    hostAccess((Access){NULL, address, bytes, pc, writes, STYLE_PLAIN});
+    emuAimHostWindow(window, address, bytes, writes);
+}
+
+// Calls are at least this far apart, so the places in one loop seldom share a window.
+enum { BYTES_PER_PLACE = 8 };
+
 #define PLAIN_HOOK(name, size, writes)                                                             \
-    static NOINLINE void name##OnDevice(uintptr_t address, Pc pc) {                                \
-        deviceAccess((Access){address, size, pc, writes, STYLE_PLAIN});                            \
-    }                                                                                              \
-    static NOINLINE void name##OnHost(uintptr_t address, Pc pc) {                                  \
-        emuHostAccess((Access){address, size, pc, writes, STYLE_PLAIN});                           \
+    NOINLINE void emuMiss_##name(uintptr_t address, Window *window, uintptr_t unused, Pc pc) {     \
+        (void)unused;                                                                              \
+        missWindow(window, address, size, writes, pc);                                             \
     }                                                                                              \
     void __tsan_##name(uintptr_t address) {                                                        \
-        if (LIKELY(emuMode == MODE_UNWATCHED))                                                     \
-            return;                                                                                \
-        if (emuMode == MODE_WATCHED)                                                               \
-            name##OnDevice(address, CALLER());                                                     \
-        else if (hostAccessMatters(address))                                                       \
-            name##OnHost(address, CALLER());                                                       \
+        Window *window = windowOf(&emuWorker.windows, size, writes, CALLER() / BYTES_PER_PLACE);   \
+        size_t offset = address - window->begin;                                                   \
+        if (offset >= window->freeBytes && !settleInWindow(window, offset, size, writes))          \
+            emuMiss_##name(address, window, 0, CALLER());                                          \
     }                                                                                              \
     void __tsan_unaligned_##name(uintptr_t) __attribute__((alias("__tsan_" #name)));
 
 #define VOLATILE_HOOK(name, size, writes)                                                          \
     void __tsan_volatile_##name(uintptr_t address) {                                               \
-        volatileAccess((Access){address, size, CALLER(), writes, STYLE_VOLATILE});                 \
+        volatileAccess(                                                                            \
+            (Access){runningThread(), address, size, CALLER(), writes, STYLE_VOLATILE});           \
     }                                                                                              \
     void __tsan_unaligned_volatile_##name(uintptr_t)                                               \
         __attribute__((alias("__tsan_volatile_" #name)));
 
-#define HOOKS_FOR_SIZE(size)                                                                       \
-    PLAIN_HOOK(read##size, size, false)                                                            \
-    PLAIN_HOOK(write##size, size, true)                                                            \
-    VOLATILE_HOOK(read##size, size, false)                                                         \
-    VOLATILE_HOOK(write##size, size, true)
-
-void emuAnyAccess(Access access) {
-    if (access.bytes == 0)
-        return;
-    if (emuMode == MODE_WATCHED)
+void emuAnyAccess(const void *address, size_t bytes, bool writes, AccessStyle style, Pc pc) {
+    Access access = {runningThread(), (uintptr_t)address, bytes, pc, writes, style};
+    if (bytes && access.by)
         emuDeviceAccess(&access);
-    else if (emuMode == MODE_HOST && hostAccessMatters(access.address))
-        emuHostAccess(access);
+    else if (bytes)
+        hostAccess(access);
 }
 
 static void volatileAccess(Access access) {
-    if (emuMode != MODE_HOST && !onRunningStack(access.address)) {
+    const Running *by = access.by;
+    if (by && !isOnOwnStack(by, access.address)) {
+        const Buffer *buffer = mappedBufferAt(access.address);
+        if (!buffer || buffer->space != SPACE_SHARED) // It may be a signal to another block.
+            by->control->getInOrder();
         if (access.writes) {
-            runningWarp()->wroteVolatile |= laneBit(emuRun.thread);
-            emuNoteProgress();
+            by->warp->wroteVolatile |= laneBit(threadNumber(by));
+            emuWorker.watchdog.signalled = true;
         } else { // Other threads may run here, before the checks and the load, not between them.
-            emuNotePoll(access.address, memoryTraffic() - access.bytes, access.pc);
+            emuNotePoll(access.address, access.pc);
         }
     }
-    emuAnyAccess(access);
+    emuAnyAccess((const void *)access.address, access.bytes, access.writes, access.style,
+                 access.pc);
 }
 
-HOOKS_FOR_SIZE(1)
-HOOKS_FOR_SIZE(2)
-HOOKS_FOR_SIZE(4)
-HOOKS_FOR_SIZE(8)
-HOOKS_FOR_SIZE(16)
+PLAIN_ACCESSES(PLAIN_HOOK)
+PLAIN_ACCESSES(VOLATILE_HOOK)
 
-void __tsan_read_range(uintptr_t address, size_t bytes) {
-    emuAnyAccess((Access){address, bytes, CALLER(), false, STYLE_PLAIN});
+void __tsan_read_range(const void *address, size_t bytes) {
+    noteRead(address, bytes, CALLER());
 }
 
-void __tsan_write_range(uintptr_t address, size_t bytes) {
-    emuAnyAccess((Access){address, bytes, CALLER(), true, STYLE_PLAIN});
+void __tsan_write_range(const void *address, size_t bytes) {
+    noteWrite(address, bytes, CALLER());
 }
 
 // A pointer to a vtable is loaded and stored like any other.

@@ -1,6 +1,6 @@
 // The host's clocks, so that timing a launch without waiting for it can be pointed out.
-#include "checks/host.h"
-#include "threads/run.h"
+#include "host/habits.h"
+#include "support/base.h"
 
 #include <sys/time.h>
 #include <time.h>
@@ -25,7 +25,7 @@ int __wrap_timespec_get(struct timespec *now, int base) {
 }
 
 clock_t __wrap_clock(void) {
-    if (emuMode != MODE_HOST)
+    if (cuemuInKernel())
         return (clock_t)cuemuClock();
     emuCheckClockRead();
     return __real_clock();

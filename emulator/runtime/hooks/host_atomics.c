@@ -1,14 +1,15 @@
 // -fsanitize=thread replaces C++'s own atomics, which std::shared_ptr and every static local use,
 // with calls. These do the work, always with the strongest ordering.
-#include "checks/host.h"
-#include "threads/run.h"
+#include "hooks/hooks.h"
 
 #define ORDER __ATOMIC_SEQ_CST
 
 // The host may be polling a flag in memory that it shares with a kernel.
 static void noteAtomic(const volatile void *address, size_t bytes, bool writes, Pc pc) {
-    if (emuMode == MODE_HOST && hostAccessMatters((uintptr_t)address))
-        emuHostAccess((Access){(uintptr_t)address, bytes, pc, writes, STYLE_VOLATILE});
+    if (!runningThread())
+        emuAnyAccess((const void *)address, bytes, writes, STYLE_VOLATILE, pc);
+    else if (mappedBufferAt((uintptr_t)address))
+        emuWorker.running.control->getInOrder();
 }
 
 #define UPDATE_HOOK(bits, name, builtin)                                                           \

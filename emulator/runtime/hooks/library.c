@@ -1,12 +1,14 @@
 // The C library is not instrumented, so the linker sends the calls that touch memory here first.
-// In this file too, a plain `memcpy` is the real one: see base/base.h.
-#include "checks/messages.h"
+// In this file too, a plain `memcpy` is the real one: see support/base.h.
 #include "hooks/hooks.h"
 #include "report/failures.h"
-#include "threads/output.h"
-#include "threads/run.h"
+#include "report/phrases.h"
+#include "workers/turns.h"
 
 #include <stdio.h>
+
+// Formatting costs as much as this many steps, so an endless loop that prints is stopped in time.
+enum { STEPS_PER_PRINT = 500 };
 
 void *__wrap_memmove(void *to, const void *from, size_t bytes) {
     noteRead(from, bytes, CALLER());
@@ -54,10 +56,12 @@ int __wrap_printf(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     int result;
-    if (emuMode == MODE_HOST) {
+    if (!runningThread()) {
         result = vprintf(format, arguments);
     } else {
-        emuDevicePrint(format, arguments);
+        emuWorker.stepsLeft -= STEPS_PER_PRINT;
+        emuAppendList(emuOutputOfWorker(), format, arguments);
+        emuOutputGrew();
         result = countArguments(format);
     }
     va_end(arguments);
@@ -68,10 +72,11 @@ _Noreturn void __real___assert_fail(const char *, const char *, unsigned, const 
 
 void __wrap___assert_fail(const char *condition, const char *file, unsigned line,
                           const char *function) {
-    if (emuMode == MODE_HOST)
+    const Running *by = runningThread();
+    if (!by)
         __real___assert_fail(condition, file, line, function);
-    Diagnostic *failure = emuHoldFailure(KIND_ASSERTION, CALLER());
+    Diagnostic *failure = emuHoldFailure(by, KIND_ASSERTION, CALLER());
     if (!failure->title.length)
-        emuAppend(&failure->title, "assertion `%s` failed %s", condition, emuRunningThread());
-    emuFault(cudaErrorAssert, failure);
+        emuAppend(&failure->title, "assertion `%s` failed %s", condition, emuInThread(by));
+    faultKernel(by, cudaErrorAssert, failure);
 }

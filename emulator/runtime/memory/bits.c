@@ -1,3 +1,4 @@
+// Most runs of equal bits are long, so these work a byte or a word at a time wherever they can.
 #include "memory/bits.h"
 
 static bool bitAt(const uint8_t *bitmap, size_t index) {

@@ -2,7 +2,7 @@
 #ifndef CUEMU_MEMORY_BITS_H
 #define CUEMU_MEMORY_BITS_H
 
-#include "base/base.h"
+#include "support/base.h"
 
 // With room to read a whole word at the last bit.
 static inline size_t bitmapBytes(size_t bits) {

@@ -1,9 +1,11 @@
+// Finding the buffer of an address takes no lock, since workers do it all the time. Creating and
+// freeing take one, since each worker makes its own shared memory.
 #include "memory/buffer.h"
 
-#include "base/settings.h"
-#include "checks/races.h"
 #include "memory/bits.h"
+#include "support/settings.h"
 
+#include <pthread.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -13,7 +15,10 @@
 Buffer **emuPageTable[1 << LEVEL_BITS];
 Buffer *emuLiveBuffers;
 size_t emuDeviceBytesUsed[MAX_DEVICES];
+size_t emuBufferCount;
+void (*emuOnForget)(Buffer *buffer);
 
+static pthread_mutex_t changing = PTHREAD_MUTEX_INITIALIZER;
 static LIST(Buffer *) registered;
 
 // Freed buffers whose addresses are still reserved, oldest first.
@@ -40,6 +45,7 @@ static void shrinkQuarantine(size_t limit) {
         setPages(buffer, NULL);
         munmap((void *)buffer->mapping, buffer->mappingBytes);
         free(buffer);
+        emuBufferCount--;
     }
 }
 
@@ -75,12 +81,15 @@ static void freeBookkeeping(Buffer *buffer) {
     emuFreeSparse(buffer->byKernel, bitmapBytes(buffer->capacity));
     free(buffer->pages);
     buffer->written = buffer->byKernel = buffer->pages = NULL;
-    emuForgetAccesses(buffer);
+    if (emuOnForget)
+        emuOnForget(buffer);
 }
 
 static Buffer *addBuffer(Buffer description) {
     Buffer *buffer = emuAllocate(sizeof *buffer);
+    static uint64_t created;
     *buffer = description;
+    buffer->serial = ++created;
     buffer->usableBytes = buffer->capacity = buffer->bytes;
     buffer->written = emuAllocateSparse(bitmapBytes(buffer->bytes));
     if (emuSettings.reportPath && buffer->space != SPACE_SHARED)
@@ -96,22 +105,20 @@ static Buffer *addBuffer(Buffer description) {
     if (emuLiveBuffers)
         emuLiveBuffers->previous = buffer;
     emuLiveBuffers = buffer;
+    emuBufferCount++;
     return buffer;
 }
 
-Buffer *emuCreateBuffer(Space space, size_t bytes, int device, Pc allocatedAt) {
-    Buffer description = {.space = space,
-                          .bytes = bytes,
-                          .device = device,
-                          .allocatedAt = allocatedAt,
-                          .fromKernel = cuemuInKernel()};
+Buffer *emuCreateBuffer(Buffer description) {
+    pthread_mutex_lock(&changing);
     Buffer *buffer = addBuffer(description);
     if (!buffer) {
         shrinkQuarantine(0);
         buffer = addBuffer(description);
     }
     if (buffer)
-        emuDeviceBytesUsed[device] += chargedBytes(buffer);
+        emuDeviceBytesUsed[buffer->device] += chargedBytes(buffer);
+    pthread_mutex_unlock(&changing);
     return buffer;
 }
 
@@ -128,9 +135,10 @@ static void unregister(Buffer *buffer) {
         if (registered.items[i] == buffer)
             registered.items[i] = registered.items[--registered.count];
     free(buffer);
+    emuBufferCount--;
 }
 
-void emuFreeBuffer(Buffer *buffer, Pc freedAt) {
+static void retire(Buffer *buffer, Pc freedAt) {
     *(buffer->previous ? &buffer->previous->next : &emuLiveBuffers) = buffer->next;
     if (buffer->next)
         buffer->next->previous = buffer->previous;
@@ -152,6 +160,27 @@ void emuFreeBuffer(Buffer *buffer, Pc freedAt) {
     quarantine.bytes += buffer->mappingBytes;
     if (emuSettings.addressSpaceLimited)
         shrinkQuarantine(32 * MIB);
+}
+
+void emuFreeBuffer(Buffer *buffer, Pc freedAt) {
+    pthread_mutex_lock(&changing);
+    retire(buffer, freedAt);
+    pthread_mutex_unlock(&changing);
+}
+
+void emuExcludeRange(Range *range, uintptr_t address, Range hole) {
+    size_t below = MIN(address - range->begin, address - (hole.begin + hole.bytes));
+    size_t above = MIN(range->begin + range->bytes - address, hole.begin - address);
+    *range = (Range){address - below, below + above};
+}
+
+void emuExcludeBuffers(Range *range, uintptr_t address) {
+    const Buffer *lists[] = {emuLiveBuffers, quarantine.oldest};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        for (const Buffer *buffer = lists[i]; buffer; buffer = buffer->next)
+            emuExcludeRange(range, address,
+                            buffer->mapping ? (Range){buffer->mapping, buffer->mappingBytes}
+                                            : (Range){buffer->base, buffer->bytes});
 }
 
 Buffer *emuRegisteredOverlap(uintptr_t base, size_t bytes) {

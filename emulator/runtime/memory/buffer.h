@@ -3,7 +3,7 @@
 #ifndef CUEMU_MEMORY_BUFFER_H
 #define CUEMU_MEMORY_BUFFER_H
 
-#include "base/base.h"
+#include "support/base.h"
 
 typedef enum {
     SPACE_DEVICE,
@@ -14,35 +14,23 @@ typedef enum {
     SPACE_REGISTERED // The program's own memory, pinned by cudaHostRegister. It has no margins.
 } Space;
 
-// Who touched each unit of a buffer last; checks/ordering.h defines the stamps.
-typedef struct {
-    uint64_t *stamps; // Null until first needed.
-    uint64_t newest;
-} Plane;
-
-typedef struct {
-    Plane writes, reads, olderReads;
-    unsigned unitShift; // A unit is as large as the smallest access so far.
-    bool hasAtomics;    // Atomics are kept with the reads, since they too can share a unit.
-    bool abandoned;     // There was no memory for a plane.
-
-    // The part of the buffer that no unordered copy touches, as worked out for one operation.
-    uint64_t newestCopy, safeFor;
-    size_t safeBegin, safeEnd;
-} Shadow;
-
 typedef struct Buffer {
     uintptr_t base;
     size_t bytes;
     size_t usableBytes; // `bytes` while alive, 0 once freed: one comparison checks both.
     Space space;
     int device;
-    uint8_t *written;  // A bit per byte.
-    uint8_t *byKernel; // A bit per byte, kept only for the report.
-    uint64_t block;    // Shared memory: the serial of the block that `written` describes.
-    Shadow shadow;
+    uint8_t *written;      // A bit per byte.
+    size_t writtenBelow;   // All bytes below this offset are known to be written.
+    bool hostWroteUnseen;  // The host has written it since, by a way that sets no bits.
+    uint8_t *byKernel;     // A bit per byte, kept only for the report.
+    uint64_t block;        // Shared memory: the serial of the block that `written` describes.
+    const void *owner;     // Shared memory: the SharedSpace that it is part of.
+    struct Shadow *shadow; // The checks' own: see checks/shadow.h and checks/watch.h.
+    struct Watch *watch;
     uint8_t *pages; // Managed memory: see memory/migration.h.
 
+    uint64_t serial; // Never reused.
     size_t capacity; // More than `bytes` only for dynamic shared memory.
     uintptr_t mapping;
     size_t mappingBytes;
@@ -57,12 +45,16 @@ typedef struct Buffer {
     struct Buffer *previous, *next;
 } Buffer;
 
-// Null if the machine has no memory for it.
-Buffer *emuCreateBuffer(Space space, size_t bytes, int device, Pc allocatedAt);
+// Takes the space, bytes, device, allocatedAt and fromKernel of the description. Null if the
+// machine has no memory for it.
+Buffer *emuCreateBuffer(Buffer description);
 Buffer *emuRegisterHostBuffer(uintptr_t base, size_t bytes, Pc allocatedAt);
 
 // The addresses stay reserved for a while, so that a later use is recognised.
 void emuFreeBuffer(Buffer *buffer, Pc freedAt);
+
+// Tells the layers above that what they know of a buffer no longer holds.
+extern void (*emuOnForget)(Buffer *buffer);
 
 extern Buffer *emuLiveBuffers; // Linked by `next`, newest first.
 extern size_t emuDeviceBytesUsed[MAX_DEVICES];
@@ -81,6 +73,19 @@ ALWAYS_INLINE Buffer *mappedBufferAt(uintptr_t address) {
 // The same, with registered host memory.
 Buffer *emuBufferAt(uintptr_t address);
 Buffer *emuRegisteredOverlap(uintptr_t base, size_t bytes);
+
+// The addresses from `begin` on, `bytes` of them. It may wrap around the end of the address space.
+typedef struct {
+    uintptr_t begin;
+    size_t bytes;
+} Range;
+
+// Shrinks a range around `address` until it leaves out `hole`, which must not hold the address.
+void emuExcludeRange(Range *range, uintptr_t address, Range hole);
+
+// The same for every buffer, freed or not, with its margins. There are emuBufferCount of them.
+void emuExcludeBuffers(Range *range, uintptr_t address);
+extern size_t emuBufferCount;
 
 ALWAYS_INLINE bool holds(const Buffer *buffer, uintptr_t address, size_t bytes) {
     size_t offset = address - buffer->base;

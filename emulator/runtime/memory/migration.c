@@ -1,3 +1,5 @@
+// A page moves to whoever touches it. That changes no value, so it is followed only if a program or
+// its user may ask for the count.
 #include "memory/migration.h"
 
 // A page's byte holds its owner (0 until it is first touched) and these flags.
@@ -7,6 +9,8 @@ enum {
     DUPLICATED = 0x40,   // A read-mostly page that others have a copy of.
     STAYS_ON_HOST = 0x80 // Devices reach it over the bus instead of moving it.
 };
+
+bool emuPagesMatter;
 
 static uint8_t ownerCode(int processor) {
     return (uint8_t)(processor + 2);
@@ -26,6 +30,15 @@ static bool bring(uint8_t *page, int processor, bool writes) {
     else
         *page = (*page & ~(OWNER_MASK | DUPLICATED)) | ownerCode(processor);
     return moves;
+}
+
+bool emuIsResident(Buffer *buffer, int processor) {
+    if (buffer->space != SPACE_MANAGED || !emuPagesMatter)
+        return true;
+    for (size_t offset = 0; offset < buffer->bytes; offset += MANAGED_PAGE_BYTES)
+        if ((*pageAt(buffer, offset) & (OWNER_MASK | DUPLICATED)) != ownerCode(processor))
+            return false;
+    return true;
 }
 
 size_t emuTouchPages(Buffer *buffer, size_t offset, size_t bytes, int processor, bool writes) {

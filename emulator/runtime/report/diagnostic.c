@@ -1,10 +1,9 @@
+// Only one thread at a time gets here: the host under the runtime's lock, or a worker that
+// Control.getInOrder has let through. So messages come in the order of the blocks.
 #include "report/diagnostic.h"
 
-#include "base/settings.h"
-#include "checks/ordering.h"
-#include "report/failures.h"
-#include "report/observer.h"
-#include "threads/run.h"
+#include "report/progress.h"
+#include "support/settings.h"
 
 #include <stdio.h>
 
@@ -12,6 +11,7 @@ enum { CACHE_SIZE = 256, MOST_SHOWN = 50 };
 
 Diagnostics emuDiagnostics;
 size_t emuErrorCount;
+void (*emuOnDiagnostic)(const Diagnostic *diagnostic);
 static bool anyPending;
 
 const char *emuKindName(DiagnosticKind kind) {
@@ -53,7 +53,9 @@ static void clearTexts(Diagnostic *diagnostic) {
     diagnostic->title.length = diagnostic->detail.length = diagnostic->hint.length = 0;
 }
 
-Diagnostic *emuDiagnosticAt(DiagnosticKind kind, Pc pc, Pc otherPc) {
+Diagnostic *emuDiagnosticAt(const Running *by, DiagnosticKind kind, Pc pc, Pc otherPc) {
+    if (by)
+        by->control->getInOrder();
     // A million threads may make the same mistake, and finding a line is slow.
     static struct {
         Pc pc, otherPc;
@@ -77,9 +79,10 @@ Diagnostic *emuDiagnosticAt(DiagnosticKind kind, Pc pc, Pc otherPc) {
     return diagnostic;
 }
 
-void emuCountThread(Diagnostic *diagnostic, unsigned thread) {
-    if (diagnostic->countedBlock != emuRun.block->serial) {
-        diagnostic->countedBlock = emuRun.block->serial;
+static void countThread(Diagnostic *diagnostic, const Running *by) {
+    unsigned thread = threadNumber(by);
+    if (diagnostic->countedBlock != by->block->serial) {
+        diagnostic->countedBlock = by->block->serial;
         memset(diagnostic->countedLanes, 0, sizeof diagnostic->countedLanes);
     }
     uint32_t *lanes = &diagnostic->countedLanes[thread / WARP_SIZE];
@@ -87,12 +90,12 @@ void emuCountThread(Diagnostic *diagnostic, unsigned thread) {
     *lanes |= laneBit(thread);
 }
 
-Diagnostic *emuDiagnose(DiagnosticKind kind, Pc pc, Pc otherPc, int rank) {
-    Diagnostic *diagnostic = emuDiagnosticAt(kind, pc, otherPc);
+Diagnostic *emuDiagnose(const Running *by, DiagnosticKind kind, Pc pc, Pc otherPc, int rank) {
+    Diagnostic *diagnostic = emuDiagnosticAt(by, kind, pc, otherPc);
     if (diagnostic->state == STATE_PRINTED)
         return NULL;
-    if (emuMode != MODE_HOST)
-        emuCountThread(diagnostic, emuRun.thread);
+    if (by)
+        countThread(diagnostic, by);
     if (diagnostic->state == STATE_HELD) { // This time no error code tells the program.
         diagnostic->state = STATE_PENDING;
         anyPending = true;
@@ -145,17 +148,18 @@ void emuPrintDiagnostic(Diagnostic *diagnostic) {
     diagnostic->state = STATE_PRINTED;
     emuErrorCount += diagnostic->severity == SEVERITY_ERROR;
     compose(diagnostic);
+    emuHideProgress();
     fflush(stdout);
     if (++shown <= MOST_SHOWN)
         fputs(diagnostic->printed.bytes, stderr);
     else if (shown == MOST_SHOWN + 1)
         fprintf(stderr, "cuemu: note: only the first %d messages are shown\n", MOST_SHOWN);
-    if (emuObserver && emuObserver->diagnostic)
-        emuObserver->diagnostic(diagnostic);
+    if (emuOnDiagnostic)
+        emuOnDiagnostic(diagnostic);
 }
 
 static bool isExcused(const Diagnostic *diagnostic) {
-    return diagnostic->excusedIfPeek && emuIsPeek(diagnostic->excusedIfPeek);
+    return diagnostic->excused && *diagnostic->excused;
 }
 
 // A thread that runs ahead of a missing barrier finds memory unwritten. The race is the mistake.
@@ -168,6 +172,24 @@ static bool followsFromRace(const Diagnostic *read) {
             return true;
     }
     return false;
+}
+
+void emuPrintIgnoredFailures(void) {
+    for (size_t i = 0; emuSettings.checks && i < emuDiagnostics.count; i++) {
+        Diagnostic *failure = emuDiagnostics.items[i];
+        if (failure->state != STATE_HELD || !failure->ignored)
+            continue;
+        if (isKernelFault(failure)) {
+            emuAppend(&failure->detail, ", and nobody checked");
+        } else {
+            emuAppend(&failure->title, ", and nobody checked");
+            emuAppend(&failure->hint, "%s%s", failure->hint.length ? " " : "",
+                      failure->kind == KIND_FAILED_LAUNCH
+                          ? "Check cudaGetLastError() after every launch."
+                          : "Check what every CUDA call returns.");
+        }
+        emuPrintDiagnostic(failure);
+    }
 }
 
 void emuFlushDiagnostics(void) {

@@ -2,7 +2,7 @@
 #ifndef CUEMU_REPORT_DIAGNOSTIC_H
 #define CUEMU_REPORT_DIAGNOSTIC_H
 
-#include "symbols/location.h"
+#include "model/block.h"
 
 // docs/diagnostics.md describes each kind.
 #define DIAGNOSTIC_KINDS(X)                                                                        \
@@ -20,6 +20,7 @@
     X(DIVERGENT_BARRIER, "divergent-barrier")                                                      \
     X(DIVERGENT_WARP, "divergent-warp")                                                            \
     X(UNDEFINED_SHUFFLE, "undefined-shuffle")                                                      \
+    X(WIDE_SHIFT, "wide-shift")                                                                    \
     X(DEADLOCK, "deadlock")                                                                        \
     X(ENDLESS_KERNEL, "endless-kernel")                                                            \
     X(MISSING_WAIT, "missing-wait")                                                                \
@@ -57,10 +58,10 @@ typedef struct Diagnostic {
     Text title, detail, hint;
     Text printed;
 
-    int rank;          // A fuller account of the same line replaces one of lower rank.
-    const void *about; // The buffer concerned, or null.
-    Pc excusedIfPeek;  // See emuIsPeek.
-    bool ignored;      // Held, and the program has not looked at the error code.
+    int rank;            // A fuller account of the same line replaces one of lower rank.
+    const void *about;   // The buffer concerned, or null.
+    const bool *excused; // If this is set and true when the kernel ends, it was no mistake.
+    bool ignored;        // Held, and the program has not looked at the error code.
 
     uint64_t threads, countedBlock;
     uint32_t countedLanes[MAX_WARPS];
@@ -68,21 +69,25 @@ typedef struct Diagnostic {
 
 // The diagnostic of this kind for the lines of pc and otherPc (which may be 0). It is new if its
 // title is empty.
-Diagnostic *emuDiagnosticAt(DiagnosticKind kind, Pc pc, Pc otherPc);
+Diagnostic *emuDiagnosticAt(const Running *by, DiagnosticKind kind, Pc pc, Pc otherPc);
 
 // The same, counting the running thread. Null unless the caller should now write its texts.
-Diagnostic *emuDiagnose(DiagnosticKind kind, Pc pc, Pc otherPc, int rank);
+Diagnostic *emuDiagnose(const Running *by, DiagnosticKind kind, Pc pc, Pc otherPc, int rank);
 
-// Counts a thread of the running block, once.
-void emuCountThread(Diagnostic *diagnostic, unsigned thread);
-
-// Prints the pending diagnostics.
+// Prints the pending diagnostics, or the held ones whose error code nobody looked at.
 void emuFlushDiagnostics(void);
+void emuPrintIgnoredFailures(void);
 void emuPrintDiagnostic(Diagnostic *diagnostic);
 
 typedef LIST(Diagnostic *) Diagnostics;
-extern Diagnostics emuDiagnostics; // In the order found.
-extern size_t emuErrorCount;       // Of those printed.
+extern Diagnostics emuDiagnostics;                            // In the order found.
+extern void (*emuOnDiagnostic)(const Diagnostic *diagnostic); // As each is printed.
+extern size_t emuErrorCount;                                  // Of those printed.
+
+// Whether it ended a kernel, as opposed to failing a call or a launch.
+static inline bool isKernelFault(const Diagnostic *failure) {
+    return failure->kind != KIND_FAILED_CALL && failure->kind != KIND_FAILED_LAUNCH;
+}
 
 const char *emuKindName(DiagnosticKind kind);
 const char *emuSeverityName(Severity severity);

@@ -6,7 +6,7 @@
 #include "report/diagnostic.h"
 
 // The held diagnostic for this place. The caller writes its texts if the title is empty.
-Diagnostic *emuHoldFailure(DiagnosticKind kind, Pc pc);
+Diagnostic *emuHoldFailure(const Running *by, DiagnosticKind kind, Pc pc);
 
 // A call returns this failure's code, which counts as checked unless the caller discards it. A
 // kernel's fault is returned by many calls, and one look is enough; `isNew` is false for those.
@@ -17,8 +17,6 @@ void emuForgetReturnedFailure(void); // At the start of each call.
 // cudaGetLastError or cudaPeekAtLastError gave the program an error. That counts even if the result
 // is discarded, since a bare `cudaGetLastError();` clears an error on purpose.
 void emuMarkFailuresChecked(void);
-
-void emuPrintIgnoredFailures(void);
 
 // At the end: ignored failures are errors, and so is the likely cause of a failed run.
 void emuJudgeFailures(bool programFailed);

@@ -1,7 +1,9 @@
+// The runtime reads its own executable rather than run addr2line, which a sandbox may not have.
 #include "symbols/image.h"
 
 #include <fcntl.h>
 #include <link.h>
+#include <pthread.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -30,9 +32,29 @@ static int noteSegments(struct dl_phdr_info *object, size_t size, void *unused) 
     return 0;
 }
 
+static void findSegments(void) {
+    dl_iterate_phdr(noteSegments, NULL);
+}
+
 static void loadSegments(void) {
-    if (segments.count == 0)
-        dl_iterate_phdr(noteSegments, NULL);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, findSegments);
+}
+
+static int noteThreadLocals(struct dl_phdr_info *program, size_t size, void *result) {
+    (void)size;
+    const uint8_t *begin = program->dlpi_tls_data;
+    for (int i = 0; i < program->dlpi_phnum; i++)
+        if (program->dlpi_phdr[i].p_type == PT_TLS)
+            *(Bytes *)result = (Bytes){begin, begin + program->dlpi_phdr[i].p_memsz};
+    return 1; // The executable comes first.
+}
+
+Bytes emuThreadLocals(void) {
+    static THREAD_LOCAL Bytes found;
+    if (!found.at)
+        dl_iterate_phdr(noteThreadLocals, &found);
+    return found;
 }
 
 static bool inSegment(uintptr_t address, bool readOnly) {

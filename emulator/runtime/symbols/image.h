@@ -2,7 +2,7 @@
 #ifndef CUEMU_SYMBOLS_IMAGE_H
 #define CUEMU_SYMBOLS_IMAGE_H
 
-#include "base/base.h"
+#include "support/base.h"
 
 typedef struct {
     const uint8_t *at, *end;
@@ -10,6 +10,9 @@ typedef struct {
 
 // A section of the executable; empty if it is missing or the file cannot be read.
 Bytes emuSection(const char *name);
+
+// The executable's thread-local variables, of the calling thread.
+Bytes emuThreadLocals(void);
 
 // What to subtract from a run-time address to get the executable's own.
 uintptr_t emuLoadBias(void);

@@ -1,5 +1,5 @@
 // .debug_line holds a program for a small state machine, whose rows map addresses to lines.
-#include "base/text.h"
+#include "support/text.h"
 #include "symbols/dwarf.h"
 
 enum {

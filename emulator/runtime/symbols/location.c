@@ -1,14 +1,19 @@
+// Lines are looked up only for a message or a new counter, so the search is plain and its results
+// are cached. Each thread has its own cache, and the debug information is read once and then
+// shared.
 #include "symbols/location.h"
 
+#include "../../support/encoding.h"
 #include "symbols/dwarf.h"
 
 #include <limits.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <unwind.h>
 
-enum { CACHE_SIZE = 1024, MAX_FRAMES = 64, LONGEST_QUOTE = 200 };
+enum { CACHE_SIZE = 1024, MAX_FRAMES = 64 };
 
 // cuemu's headers lie beside cuemu/abi.h, or in its folder.
 static bool isCuemuHeader(const char *path) {
@@ -57,11 +62,16 @@ static int nestingOf(const SourceRange *range) {
     return range->depth ? range->depth : INT_MAX;
 }
 
+static SourceRanges ranges;
+
+static void readRanges(void) {
+    emuReadDebugInfo(&ranges);
+}
+
 // The most deeply nested range of the user's at this address, of those outside `inner` (if given).
 static const SourceRange *search(Pc pc, const SourceRange *inner) {
-    static SourceRanges ranges;
-    if (ranges.count == 0)
-        emuReadDebugInfo(&ranges);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, readRanges);
 
     uintptr_t address = pc - emuLoadBias();
     const SourceRange *best = NULL;
@@ -86,10 +96,12 @@ static Location locationOf(const SourceRange *range) {
 }
 
 Location emuLocate(Pc pc) {
-    static struct {
+    static THREAD_LOCAL struct {
         Pc pc;
         Location location;
-    } cache[CACHE_SIZE];
+    } * cache;
+    if (!cache)
+        cache = emuAllocate(CACHE_SIZE * sizeof *cache);
     size_t slot = pc / 4 % CACHE_SIZE;
     if (cache[slot].pc != pc) {
         cache[slot].location = locationOf(search(pc, NULL));
@@ -136,21 +148,20 @@ const char *emuPlace(Location location) {
 
 bool emuAppendSourceLine(Text *text, Location location) {
     struct stat status;
-    if (!location.path || stat(location.path, &status) != 0 || !S_ISREG(status.st_mode))
+    if (!location.path || stat(location.path, &status) != 0 || !S_ISREG(status.st_mode) ||
+        status.st_size > LARGEST_SOURCE)
         return false;
     FILE *file = fopen(location.path, "rbe");
     if (!file)
         return false;
-    char quote[LONGEST_QUOTE + 1];
-    size_t length = 0;
-    // Dropping control characters takes care of CRLF, and of the zero bytes of UTF-16.
-    for (int line = 1, byte; line <= location.line && (byte = getc(file)) != EOF;) {
-        if (byte == '\n')
-            line++;
-        else if (line == location.line && (byte >= ' ' || byte == '\t') && length < LONGEST_QUOTE)
-            quote[length++] = (char)byte;
-    }
+    char *bytes = emuAllocate((size_t)status.st_size);
+    size_t length = fread(bytes, 1, (size_t)status.st_size, file);
     fclose(file);
-    emuAppend(text, "%.*s", (int)length, quote);
-    return length > 0;
+    char *source = emuAllocate(roomForUtf8(length)), quote[QUOTE_BYTES];
+    toUtf8(encodingOf(bytes, length), bytes, length, source);
+    bool found = quoteSourceLine(source, location.line, quote) && *quote;
+    emuAppend(text, "%s", quote);
+    free(bytes);
+    free(source);
+    return found;
 }

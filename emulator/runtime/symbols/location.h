@@ -2,7 +2,7 @@
 #ifndef CUEMU_SYMBOLS_LOCATION_H
 #define CUEMU_SYMBOLS_LOCATION_H
 
-#include "base/text.h"
+#include "support/text.h"
 
 typedef struct {
     const char *file; // For messages; null if the place is unknown.

@@ -19,6 +19,16 @@ CASE(earlyReturn) {
     REQUIRE(fetch(d + 1) == 39 && fetch(d + 39) == 7);
 }
 
+__global__ void voteInGuard(int *v, int n) {
+    if (threadIdx.x < n)
+        v[threadIdx.x] = __popc(__ballot_sync(0xffffffff, 1)) + __shfl_sync(0xffffffff, 100, 0);
+}
+CASE(lanesThatEndedNeedNotVote) {
+    int *d = blank<int>(40);
+    voteInGuard<<<1, 64>>>(d, 40);
+    REQUIRE(fetch(d) == 132 && fetch(d + 39) == 108);
+}
+
 __device__ void halve(int *tile) {
     for (unsigned active = blockDim.x / 2; active > 0; active /= 2) {
         if (threadIdx.x >= active)

@@ -158,7 +158,7 @@ CASE(barrierInRaggedLoop) { ragged<<<1, 64>>>(100); }
 __global__ void halfShuffle(int *out) {
     int v = threadIdx.x;
     if (v < 16)
-        v = __shfl_down_sync(0xffffffff, v, 1); // shuffleInIf: error divergent-warp /__shfl_down_sync.*0x0000ffff came; lane 16/
+        v = __shfl_down_sync(0xffffffff, v, 1); // shuffleInIf: warning undefined-shuffle /__shfl_down_sync.*thread 15.*lane 16/
     out[threadIdx.x] = v;
 }
 CASE(shuffleInIf) { halfShuffle<<<1, 32>>>(blank<int>(32)); }
@@ -179,6 +179,9 @@ __global__ void leaveThenShuffle(int *out) {
     out[threadIdx.x] = __shfl_xor_sync(0xffffffff, 1, 16); // sourceReturned: warning undefined-shuffle /thread 4.*lane 20.*11 more/
 }
 CASE(sourceReturned) { leaveThenShuffle<<<1, 32>>>(blank<int>(32)); }
+
+__global__ void firstLanes(unsigned *out, int n) { *out = (1u << n) - 1; } // wideShift: warning wide-shift /32-bit value by 32/
+CASE(wideShift) { firstLanes<<<1, 1>>>(blank<unsigned>(1), 32); }
 
 __global__ void neverReleased(int *lock) {
     while (atomicCAS(lock, 0, 1) != 0) {} // lockNeverReleased: error deadlock /waits for a change/

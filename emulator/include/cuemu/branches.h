@@ -1,0 +1,46 @@
+// What the rewriter puts into the conditions of device code. Unless something is being counted, a
+// branch costs one test, and a pass of a loop one subtraction more.
+#ifndef CUEMU_BRANCHES_H
+#define CUEMU_BRANCHES_H
+
+#include "abi.h"
+#include "keywords.h"
+
+#include <type_traits>
+
+extern "C" const CUEMU_THREAD_LOCAL bool cuemuCounting;
+
+namespace cuemu {
+
+CUEMU_INLINE bool branch(bool taken) {
+    return __builtin_expect(cuemuCounting, false) ? cuemuBranch(taken) != 0 : taken;
+}
+
+// Returns whether the runtime wants to hear how far the loop has come.
+CUEMU_INLINE bool spend(int steps) {
+#ifdef __x86_64__
+    bool spent; // In assembly, so that the compiler does not report the access to the hooks.
+    __asm__ volatile("subq %1, %%fs:cuemuStepsLeft@tpoff" : "=@ccs"(spent) : "er"(long{steps}));
+#else
+    bool spent = cuemuSpend(steps) != 0;
+#endif
+    return __builtin_expect(spent, false) && cuemuStepsSpent() != 0;
+}
+
+// Where one side of a loop's comparison stands.
+template <class T> CUEMU_INLINE double position(const T &value) {
+    if constexpr (std::is_arithmetic_v<T> && !std::is_volatile_v<T>)
+        return double(value);
+    else if constexpr (std::is_pointer_v<T> && !std::is_volatile_v<T>)
+        return double(reinterpret_cast<uintptr_t>(value));
+    else
+        return 0;
+}
+
+template <class T> CUEMU_INLINE bool isUnsigned(const T &) {
+    return std::is_unsigned_v<T>;
+}
+
+} // namespace cuemu
+
+#endif

@@ -1,0 +1,52 @@
+// The latest operations that ran, for finding races between streams and with the host. Kernels
+// leave stamps in the buffers; a copy is remembered here, as a range.
+#ifndef CUEMU_CHECKS_HISTORY_H
+#define CUEMU_CHECKS_HISTORY_H
+
+#include "memory/buffer.h"
+#include "model/access.h"
+#include "model/operation.h"
+
+typedef struct {
+    uint64_t serial;
+    int slot, streamNumber;
+    Epoch firstEpoch;
+    bool fenced;
+    const char *call, *kernel; // `kernel` is null for a copy.
+    Pc pc;
+    Region written, read;
+} PastOperation;
+
+enum { REMEMBERED_OPERATIONS = 512 };
+
+static inline bool isRemembered(const Operation *operation) {
+    return operation->kind == OP_LAUNCH || operation->kind == OP_COPY || operation->kind == OP_SET;
+}
+
+// Between these two calls the checks take the operation's point of view.
+void emuBeginOperation(const Operation *operation);
+void emuEndOperation(void);
+
+// Whether every earlier operation is certain to be over before the one that has begun.
+bool emuFollowsAllOthers(void);
+
+// Otherwise they take the host's, after this call.
+void emuTakeHostView(const Clock *hostClock);
+void emuForgetHostView(void);
+
+void emuNoteHostPoll(void);
+void emuNoteCopied(Buffer *buffer);
+
+// The operation that ran in this epoch; null if it is forgotten, which counts as ordered.
+const PastOperation *emuOperationAt(Epoch epoch);
+bool emuOperationComesBefore(Epoch epoch, AccessStyle earlier, const Access *later);
+
+void emuCheckAgainstCopies(Buffer *buffer, const Access *access);
+
+// Checks an access by a copy or by the host, which leaves no stamps.
+void emuCheckRange(Buffer *buffer, const Access *access);
+
+void emuReportUnordered(const Buffer *buffer, const Access *access, const PastOperation *earlier,
+                        Pc earlierPc, bool earlierWrote);
+
+#endif

@@ -1,0 +1,55 @@
+// Kernels, and one launch of one. Higher layers hang what they learn of a kernel on it, behind
+// pointers that only they look into.
+#ifndef CUEMU_MODEL_KERNEL_H
+#define CUEMU_MODEL_KERNEL_H
+
+#include "cuemu.h"
+#include "model/shape.h"
+#include "symbols/location.h"
+
+typedef struct {
+    Location where;
+    cuemuCounters counters;
+} Line;
+
+typedef struct {
+    const cuemuKernel *source;
+    int maxDynamicShared[MAX_DEVICES]; // From cudaFuncSetAttribute, or 0.
+    int carveout;
+
+    cuemuCounters counters;
+    unsigned long long bytesRead, bytesWritten; // Of global memory.
+    LIST(Line) lines;
+
+    // What its launches have shown, so that the next begins in the way that worked.
+    struct Plans *plans; // See checks/watch.h.
+    unsigned failedScreens, exactRunsDue;
+    bool takesTurns;
+    double secondsPerThread;
+} Kernel;
+
+typedef LIST(Kernel *) Kernels;
+extern Kernels emuKernels;
+
+typedef struct {
+    Kernel *kernel;
+    int device;
+    cuemuDim grid, block;
+    size_t sharedBytes;
+    bool cooperative;
+    bool isAlone; // Every other operation is certain to come before it or after it.
+    void (*runThread)(void);
+    void *closure;
+    size_t closureBytes;
+    Pc launchedAt;
+} Launch;
+
+Kernel *emuKernelOf(cuemuKernel *source);
+int emuThreadLimit(const Kernel *kernel);
+size_t emuDynamicSharedLimit(const Kernel *kernel, int device);
+int emuBlocksPerMultiprocessor(const Kernel *kernel, uint64_t threads, size_t dynamicSharedBytes);
+
+// How many of the launch's blocks its device could hold at once.
+size_t emuResidentBlocks(const Launch *launch);
+
+#endif

@@ -1,0 +1,48 @@
+// One piece of work in a stream. It is a plain value, so that a graph can hold and repeat it.
+#ifndef CUEMU_MODEL_OPERATION_H
+#define CUEMU_MODEL_OPERATION_H
+
+#include "model/clock.h"
+#include "model/kernel.h"
+
+// `height` rows of `width` bytes, `pitch` apart.
+typedef struct {
+    uintptr_t address;
+    size_t pitch, width, height;
+} Region;
+
+static inline size_t spanOf(Region region) {
+    return region.height ? (region.height - 1) * region.pitch + region.width : 0;
+}
+
+typedef enum {
+    OP_LAUNCH,
+    OP_COPY,
+    OP_SET,
+    OP_FREE,
+    OP_PREFETCH,
+    OP_RECORD,
+    OP_HOST_FUNCTION
+} OperationKind;
+
+typedef struct {
+    OperationKind kind;
+    const char *call; // The API function.
+    Pc pc;
+
+    uint64_t serial;
+    Clock clock;
+    int slot, streamNumber, device;
+
+    Launch launch;
+    Region to, from;
+    int value; // The byte to set, or the processor to prefetch to.
+    cudaEvent_t event;
+    double issuedAt;
+    cudaHostFn_t function;
+    cudaStreamCallback_t callback;
+    cudaStream_t callbackStream;
+    void *userData;
+} Operation;
+
+#endif

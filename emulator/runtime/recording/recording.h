@@ -1,8 +1,0 @@
-// CUEMU_TRACE=FILE: records which thread touched which element. docs/trace.md has the format.
-#ifndef CUEMU_RECORDING_RECORDING_H
-#define CUEMU_RECORDING_RECORDING_H
-
-// Becomes the run's observer. Exits with code 2 if the file cannot be written.
-void emuStartRecording(const char *path);
-
-#endif

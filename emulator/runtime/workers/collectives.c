@@ -1,0 +1,167 @@
+// Answers are worked out for the whole warp at once, so that a lane which resumes has nothing left
+// to do. A lane that has left the kernel is not waited for, as on a GPU.
+#include "workers/collectives.h"
+
+#include "checks/ordering.h"
+#include "report/diagnostic.h"
+#include "report/phrases.h"
+#include "support/settings.h"
+
+static Pc waitsAt(const Warp *warp, unsigned lane) {
+    return warp->threads[lane].waitsAt;
+}
+
+void emuReportOwnLaneMissing(const char *name, Lanes mask, Pc pc) {
+    const Running *by = &emuWorker.running;
+    Diagnostic *diagnostic =
+        emuSettings.checks ? emuDiagnose(by, KIND_DIVERGENT_WARP, pc, 0, 0) : NULL;
+    if (!diagnostic)
+        return;
+    emuAppend(&diagnostic->title, "%s with a mask that leaves out its caller %s", name,
+              emuInThread(by));
+    emuAppend(&diagnostic->detail, "the mask is 0x%08x, and this is lane %u", mask,
+              threadNumber(by) % WARP_SIZE);
+    emuAppend(&diagnostic->hint, "the mask must name exactly the lanes that make the call.");
+}
+
+// Only a warning, since code that then ignores the value is correct.
+static NOINLINE uint64_t readAbsentLane(const Warp *warp, unsigned lane) {
+    const Offer *offer = &warp->offers[lane];
+    unsigned source = (unsigned)offer->argument;
+    if (!emuSettings.checks || !(offer->mask & warp->exists & ~warp->live & laneBit(source)))
+        return 0;
+    Running reader = emuWorker.running;
+    reader.position = warp->threads[lane].position;
+    Diagnostic *diagnostic =
+        emuDiagnose(&reader, KIND_UNDEFINED_SHUFFLE, waitsAt(warp, lane), 0, 0);
+    if (!diagnostic)
+        return 0;
+    diagnostic->severity = SEVERITY_WARNING;
+    emuAppend(&diagnostic->title, "%s reads a lane that has returned %s", offer->name,
+              emuInThread(&reader));
+    emuAppend(&diagnostic->detail,
+              "lane %u is in the mask but has left the kernel, so the value is undefined", source);
+    emuAppend(&diagnostic->hint, "keep every lane until after the shuffle, and give the spare ones "
+                                 "a value that does no harm, such as 0 in a sum.");
+    return 0;
+}
+
+static Lanes lanesMatching(const Warp *warp, unsigned leader) {
+    const Offer *wanted = &warp->offers[leader];
+    if (LIKELY(!warp->offeredOtherwise && wanted->kind != MEET_ACTIVE))
+        return warp->atCollective;
+    Lanes group = 0;
+    FOR_EACH_LANE(lane, warp->atCollective & wanted->mask) {
+        const Offer *offer = &warp->offers[lane];
+        bool matches = offer->mask == wanted->mask &&
+                       (offer->name == wanted->name || strcmp(offer->name, wanted->name) == 0);
+        if (matches && (offer->kind != MEET_ACTIVE || waitsAt(warp, lane) == waitsAt(warp, leader)))
+            group |= laneBit(lane);
+    }
+    return group;
+}
+
+static Lanes lanesOffering(const Warp *warp, Lanes group, uint64_t value) {
+    Lanes same = 0;
+    FOR_EACH_LANE(lane, group)
+    same |= (Lanes)(warp->offers[lane].value == value) << lane;
+    return same;
+}
+
+static uint64_t reduce(const Warp *warp, Lanes group) {
+    const Offer *first = &warp->offers[firstLane(group)];
+    uint64_t value = first->value;
+    FOR_EACH_LANE(lane, group & (group - 1))
+    value = ((cuemuCombine)first->argument)(value, warp->offers[lane].value);
+    return value;
+}
+
+static void answer(Warp *warp, Lanes group, Meeting kind) {
+    if (kind == MEET_SHUFFLE) {
+        FOR_EACH_LANE(lane, group) {
+            unsigned source = (unsigned)warp->offers[lane].argument;
+            warp->threads[lane].answer = LIKELY(group >> source & 1) ? warp->offers[source].value
+                                                                     : readAbsentLane(warp, lane);
+        }
+    } else if (kind == MEET_MATCH) {
+        for (Lanes left = group, same; left; left &= ~same) {
+            same = lanesOffering(warp, left, warp->offers[firstLane(left)].value);
+            FOR_EACH_LANE(lane, same)
+            warp->threads[lane].answer = (uint64_t)group << WARP_SIZE | same;
+        }
+    } else if (kind != MEET_SYNC) {
+        uint64_t all = kind == MEET_VOTE     ? lanesOffering(warp, group, 1)
+                       : kind == MEET_REDUCE ? reduce(warp, group)
+                                             : group;
+        FOR_EACH_LANE(lane, group)
+        warp->threads[lane].answer = all;
+    }
+}
+
+static void release(Warp *warp, Lanes group) {
+    Meeting kind = warp->offers[firstLane(group)].kind;
+    answer(warp, group, kind);
+    if (kind != MEET_ACTIVE && emuWorker.mode == MODE_EXACT)
+        emuOrderLanes(warp, group);
+    if (kind != MEET_ACTIVE && group == warp->live)
+        tickWarpMet(&emuWorker.screen.ticks);
+    warp->atCollective &= ~group;
+    warp->offeredOtherwise &= ~group;
+    warp->ready |= group;
+}
+
+static const char *whereLaneIs(const Warp *warp, unsigned lane, const Offer *wanted) {
+    const char *place = emuPlace(emuLocate(waitsAt(warp, lane)));
+    if (warp->atBarrier & laneBit(lane))
+        return emuPhrase("waits at the barrier at %s", place);
+    const Offer *offer = &warp->offers[lane];
+    if (offer->mask != wanted->mask)
+        return emuPhrase("called %s at %s with mask 0x%08x", offer->name, place, offer->mask);
+    return emuPhrase("called %s at %s", offer->name, place);
+}
+
+static void reportAbsent(const Warp *warp, Lanes group, Lanes absent) {
+    const Offer *offer = &warp->offers[firstLane(group)];
+    Diagnostic *diagnostic = emuDiagnosticAt(&emuWorker.running, KIND_DIVERGENT_WARP,
+                                             waitsAt(warp, firstLane(group)), 0);
+    if (diagnostic->title.length)
+        return;
+    emuAppend(&diagnostic->title, "not all lanes in the mask reach this %s %s, warp %u",
+              offer->name, emuInBlock(&emuWorker.running), warp->firstThread / WARP_SIZE);
+    emuAppend(&diagnostic->detail, "the mask is 0x%08x, but only lanes 0x%08x came; lane %u %s",
+              offer->mask, group, firstLane(absent), whereLaneIs(warp, firstLane(absent), offer));
+    emuAppend(&diagnostic->hint,
+              "make the call outside the `if`, or get the mask from __ballot_sync before it.");
+}
+
+bool emuCompleteCollectives(Warp *warp) {
+    Lanes askingWhoIsActive = 0;
+    for (Lanes left = warp->atCollective; left;) {
+        const Offer *offer = &warp->offers[firstLane(left)];
+        Lanes group = lanesMatching(warp, firstLane(left));
+        left &= ~group;
+        if (offer->kind == MEET_ACTIVE)
+            askingWhoIsActive = askingWhoIsActive ? askingWhoIsActive : group;
+        else if (group == (offer->mask & warp->live))
+            release(warp, group);
+    }
+    // __activemask is answered last, once no other lane can catch up.
+    if (!warp->ready && askingWhoIsActive)
+        release(warp, askingWhoIsActive);
+    return warp->ready != 0;
+}
+
+// A GPU would hang here. Going on with the lanes that came lets later mistakes be found too.
+bool emuBreakCollectives(Block *block) {
+    bool anyBroken = false;
+    for (Warp *warp = block->warps; warp < block->warps + block->warpCount; warp++) {
+        if (!warp->atCollective)
+            continue;
+        unsigned leader = firstLane(warp->atCollective);
+        Lanes group = lanesMatching(warp, leader);
+        reportAbsent(warp, group, warp->offers[leader].mask & warp->live & ~group);
+        release(warp, group);
+        anyBroken = true;
+    }
+    return anyBroken;
+}

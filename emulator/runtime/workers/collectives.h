@@ -1,0 +1,16 @@
+// Shuffles, votes and __syncwarp. Each lane leaves an offer and waits; when all the live lanes of
+// its mask have left a matching one, each is given its answer.
+#ifndef CUEMU_WORKERS_COLLECTIVES_H
+#define CUEMU_WORKERS_COLLECTIVES_H
+
+#include "workers/worker.h"
+
+// For when no lane of the running warp can run. Returns whether some now can.
+bool emuCompleteCollectives(Warp *warp);
+
+// The same when nothing in the whole block can, which is a mistake.
+bool emuBreakCollectives(Block *block);
+
+void emuReportOwnLaneMissing(const char *name, Lanes mask, Pc pc);
+
+#endif

@@ -1,0 +1,13 @@
+// Runs a launch from start to end.
+#ifndef CUEMU_WORKERS_LAUNCH_H
+#define CUEMU_WORKERS_LAUNCH_H
+
+#include "model/kernel.h"
+
+// A fault ends the launch early, and is left in the device's state.
+void emuRunLaunch(const Launch *launch);
+
+// For a program that is stopped in mid-launch: adds what the calling worker has counted so far.
+void emuCutLaunchShort(void);
+
+#endif
