@@ -5,7 +5,7 @@ import dataclasses
 import scan_answers as scan
 from exercise_support import InScratchFolder, check_text, needs_emulator
 
-from primer.exercises import engine, manifest
+from primer.exercises import catalog, engine, manifest
 from primer.exercises.model import Case
 
 HOST_LOOP = "for (size_t i = 1; i < n; i++) h[i] += h[i - 1];"
@@ -73,3 +73,34 @@ class Scan(InScratchFolder):
                 (folder / name).write_text(text)
             result = engine.check(exercise, folder / "scan.cu", 1)
             self.assertEqual((result.score, result.doubts), (1, ()), result.feedback)
+
+
+@needs_emulator
+class WarpMax(InScratchFolder):
+    def check(self, guard, mask):
+        text = f"""
+        __global__ void k(const float *x, float *largest, size_t n) {{
+            size_t i = blockIdx.x * blockDim.x + threadIdx.x;
+            {guard} {{
+                unsigned lane = i % 32, lanes = min(n - (i - lane), (size_t)32);
+                float best = x[i];
+                for (unsigned step = 16; step; step /= 2) {{
+                    float other = __shfl_down_sync({mask}, best, step);
+                    best = lane + step < lanes ? fmaxf(best, other) : best;
+                }}
+                if (!lane) largest[i / 32] = best;
+            }}
+        }}
+        void groupMax(const float *x, float *largest, size_t n) {{
+            k<<<(n + 255) / 256, 256>>>(x, largest, n);
+        }}"""
+        return check_text(catalog.find("warp_max"), text)
+
+    def test_a_guard_earns_the_same_as_an_early_return(self):
+        for guard in ("if (i < n)", "if (i >= n) return;"):
+            result = self.check(guard, "0xffffffffu")
+            self.assertEqual(result.score, 1, result.feedback)
+
+    def test_a_mask_made_by_too_wide_a_shift_is_named(self):
+        result = self.check("if (i < n)", "(1u << lanes) - 1")
+        self.assertRegex(result.feedback, r"warp_max.cu:8: warning: .*shift")
