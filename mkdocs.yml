@@ -37,6 +37,7 @@ nav:
       - docs/diagnostics.md
       - docs/counters.md
       - docs/trace.md
+      - docs/emulator-speed.md
       - emulator/README.md
       - emulator/runtime/README.md
       - tests/conformance/README.md

@@ -5,7 +5,7 @@ import os
 import signal
 import subprocess
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -73,10 +73,10 @@ def named_lessons(words: list[str], files: list[Path], chosen: Backend) -> Lesso
 
 
 @contextlib.contextmanager
-def compiled(files: list[Path], chosen: Backend) -> Iterator[Path]:
+def compiled(files: list[Path], chosen: Backend, extra: Sequence[str] = ()) -> Iterator[Path]:
     """A program built from the user's own files, which lasts until the block ends."""
     # The course's own headers are on the path, so a student's file can include "common.h".
-    flags = ["-lineinfo", f"-I{paths.ROOT / 'common'}"]
+    flags = ["-lineinfo", f"-I{paths.ROOT / 'common'}", *extra]
     with tempfile.TemporaryDirectory(prefix="primer-") as scratch:
         program = Path(scratch) / files[0].stem
         command = [*toolchain.compiler(chosen), *flags, *map(str, files), "-o", str(program)]

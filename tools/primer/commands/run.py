@@ -20,11 +20,14 @@ def register(commands: Subparsers) -> None:
     parser = commands.add_parser(
         "run",
         help="run the course, a chapter, a program or your own .cu file",
-        usage="primer run [--backend B] [CHAPTER | PROGRAM | FILE.cu]... [-- ARGS]",
+        usage="primer run [--backend B] [--fast] [CHAPTER | PROGRAM | FILE.cu]... [-- ARGS]",
         description="Builds what is needed and runs it. ARGS go to the program.",
     )
     parser.add_argument(
         "what", nargs="*", help="such as 02, 01-07, vector_add or homework.cu (default: everything)"
+    )
+    parser.add_argument(
+        "--fast", action="store_true", help="skip the emulator's checks, for a large input"
     )
     backend.add_option(parser)
     parser.set_defaults(handler=run, passed=[])
@@ -73,12 +76,29 @@ def run_programs(folder: Path, programs: list[course.Program], arguments: list[s
     return codes[programs[0]] if len(programs) == 1 else summarise(codes)
 
 
+def choose_checks(fast: bool, chosen: backend.Backend) -> list[str]:
+    """Turns the emulator's checks off if that is wanted. Returns the flags for the compiler."""
+    if chosen.name == "gpu":
+        if fast:
+            say("--fast changes nothing on a GPU: it skips the emulator's checks.")
+        return []
+    if not fast and os.environ.get("CUEMU_CHECKS") != "0":
+        return []
+    cause = "--fast" if fast else "CUEMU_CHECKS=0"
+    say(f"Checks are off ({cause}): races, overruns and unwritten reads will go unreported.")
+    os.environ["CUEMU_CHECKS"] = "0"
+    # These watch each access, which a program built with --fast does not report.
+    watched = os.environ.get("CUEMU_COUNTERS") == "1" or os.environ.get("CUEMU_TRACE")
+    return [] if watched else ["--fast"]
+
+
 def run(args: argparse.Namespace) -> int:
     files = named_files(args.what)
     chosen = backend.choose(args.backend)
     chosen.announce()
+    flags = choose_checks(args.fast, chosen)
     if lessons := named_lessons(args.what, files, chosen):
         return run_programs(lessons.folder, lessons.programs, args.passed)
     interruptions.treat_as_ctrl_c()
-    with compiled(files, chosen) as program:
+    with compiled(files, chosen, flags) as program:
         return execute(program, args.passed)
