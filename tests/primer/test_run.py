@@ -1,3 +1,4 @@
+import json
 import shutil
 import subprocess
 import sys
@@ -33,6 +34,13 @@ int main() {
     cudaFree(d_v);
 }
 """
+# Makes a program that prints the emulator's setting, and the arguments that it was built with.
+NVCC = """#!/bin/sh
+[ "$1" != --list-gpu-code ] || exec echo sm_90
+for output; do :; done
+case $output in /*) ;; *) exit ;; esac
+printf '#!/bin/sh\\necho "checks=$CUEMU_CHECKS %s"' "$*" > "$output" && chmod +x "$output"
+"""
 
 
 class OwnFile(PrimerTest):
@@ -46,6 +54,33 @@ class OwnFile(PrimerTest):
     def test_a_mistake_fails_the_run(self):
         self.write("overrun.cu", OVERRUN)
         self.assertIn("overrun.cu:1: error", self.primer(1, "run", "overrun.cu").stderr)
+
+    def test_fast_skips_the_checks_and_says_so(self):
+        self.write("overrun.cu", OVERRUN)
+        spy = f'#!/bin/sh\necho "cuemu $*"\nexec "{self.environment["PRIMER_CUEMU"]}" "$@"\n'
+        self.environment["PRIMER_CUEMU"] = str(self.write("cuemu", spy, 0o755))
+        said = self.primer(0, "run", "overrun.cu", "--fast").stderr
+        self.assertRegex(said, r"Checks are off \(--fast\).*\ncuemu .* --fast ")
+        self.assertNotIn("--fast", self.primer(1, "run", "overrun.cu").stderr)
+
+        self.environment["CUEMU_CHECKS"] = "0"
+        said = self.primer(0, "run", "overrun.cu").stderr
+        self.assertRegex(said, r"Checks are off \(CUEMU_CHECKS=0\).*\ncuemu .* --fast ")
+
+    def test_fast_still_counts_when_asked_to(self):
+        self.write("fill.cu", OVERRUN.replace("1, 11", "1, 10"))
+        self.environment |= {"CUEMU_COUNTERS": "1", "CUEMU_REPORT": "report.json"}
+        self.primer(0, "run", "--fast", "fill.cu")
+        report = json.loads((self.scratch / "report.json").read_text())
+        self.assertEqual(report["kernels"][0]["counters"]["globalSectors"], 2)
+
+    def test_fast_does_not_reach_nvcc(self):
+        self.environment["CUDACXX"] = str(self.write("nvcc", NVCC, 0o755))
+        self.write("overrun.cu", OVERRUN)
+        done = self.primer(0, "run", "overrun.cu", "--fast", "--backend", "gpu")
+        self.assertIn("--fast changes nothing on a GPU", done.stderr)
+        self.assertRegex(done.stdout, r"^checks= .*overrun.cu")
+        self.assertNotIn("--fast", done.stdout)
 
     def test_a_kill_ends_the_program_and_removes_it(self):
         file = self.write("echo.cu", ECHO.replace('printf("%c', 'fflush(stdout);\nprintf("%c'))
@@ -108,6 +143,12 @@ class Course(PrimerTest):
 
         done = self.primer(1, "test", "--", "-R", r"\.default")
         self.assertTrue(done.stdout.endswith("2 passed, 1 failed, 1 skipped\n"), done.stdout)
+
+    def test_fast_runs_a_lesson_unchecked(self):
+        self.write("my course/20_new/overrun.cu", OVERRUN)
+        self.write("my course/20_new/CMakeLists.txt", "primer_program(overrun)\n")
+        self.assertIn("Checks are off", self.primer(0, "run", "20", "--fast").stderr)
+        self.assertIn("out-of-bounds", self.primer(1, "run", "20").stderr)
 
     def test_later_chapters_are_built_while_a_program_runs(self):
         self.write("my course/20_first/waits.cu", WAITS)
