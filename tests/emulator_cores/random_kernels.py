@@ -219,5 +219,7 @@ class Author:
             self.kernel.steps.append(Other("stir"))
         for episode in self.random.choices(episodes, k=self.random.randint(1, 4)):
             episode()
-        self.scatter()
+        # Without this, the compiler could drop a load whose value went nowhere.
+        last = self.array("global", self.total, "unsigned")
+        self.kernel.steps.append(Access("store", last, last.type, self.spread()))
         return self.kernel

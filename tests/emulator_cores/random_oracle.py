@@ -197,6 +197,8 @@ def mistakes_in(kernel, array, launches, plant):
 def is_excusable(kernel, launches, plant, race):
     first, second = race.about
     if first.step.action == second.step.action == "store":  # Equal values do not race.
+        if first.step.type == second.step.type and TYPES[first.step.type][1] >= 4:
+            return False  # Whole words are too seldom equal to be worth a simulation.
         stored = Simulation(kernel, launches, plant).stored
         ours, theirs = stored[first.time, first.id], stored[second.time, second.id]
         return all(theirs.get(byte, value) == value for byte, value in ours.items())

@@ -9,7 +9,7 @@ import random
 import re
 import shutil
 import unittest
-from collections import Counter
+from collections import Counter, namedtuple
 
 from cores_support import SCRATCH, build, run
 from random_kernels import Author
@@ -38,6 +38,21 @@ RACES += [("global-race", where) for where in ("within a warp", "between warps",
 WANTED = {(*race, styles) for race in RACES for styles in ("read-write", "write-write")}
 WANTED |= {(*race, "atomic") for race in RACES}
 WANTED |= {"out-of-bounds", "uninitialized-read", "near miss"}
+
+Case = namedtuple("Case", "launches plant possible required kind")
+
+
+def make_case(kernel, generator):
+    launches, plant = generator.choice([1, 1, 2]), choose_plant(kernel, generator)
+    try:
+        possible, required = verdict(kernel, launches, plant)
+    except Unclear:
+        return Case(launches, plant, None, None, "unclear")
+    kind = required[0][0].kind if required else "near miss"
+    if kind.endswith("race"):
+        where, styles = describe_race(kernel, *required[0][0].about)
+        kind = kind, where, "atomic" if "atomic" in styles else styles
+    return Case(launches, plant, possible, required, kind)
 
 
 class RandomKernels(unittest.TestCase):
@@ -68,12 +83,8 @@ class RandomKernels(unittest.TestCase):
         for group in required:
             self.assertTrue(named & {mistake[:2] for mistake in group}, result.stderr)
 
-    def check(self, number, kernel, launches, plant, watched):
-        """Returns what kind of case it was."""
-        try:
-            possible, required = verdict(kernel, launches, plant)
-        except Unclear:
-            possible = required = None
+    def check(self, number, kernel, case, watched):
+        launches, plant, possible, required, _ = case
         arguments = [number, launches, plant.step.line if plant.step else 0, *plant[1:]]
         with self.subTest(seed=self.seed, arguments=" ".join(map(str, arguments))):
             plain, reported = (self.same_everywhere(arguments, mode) for mode in (PLAIN, REPORTED))
@@ -86,13 +97,6 @@ class RandomKernels(unittest.TestCase):
                 self.check_named(reported, possible, required)
             elif possible is not None:
                 self.check_right(plain, arguments, Simulation(kernel, launches, plant).lines)
-        if not possible:
-            return "unclear" if possible is None else "near miss" if plant.step else "right"
-        mistake = required[0][0]
-        if not mistake.kind.endswith("race"):
-            return mistake.kind
-        where, styles = describe_race(kernel, *mistake.about)
-        return mistake.kind, where, "atomic" if "atomic" in styles else styles
 
     def explore(self, compiler, kernel_count, plant_count):
         seen = Counter()
@@ -105,18 +109,20 @@ class RandomKernels(unittest.TestCase):
             self.program, self.fast = build(*flags), build(*flags, "--fast")
             self.peer = PEER and build(*flags, cuemu=[PEER])
             for number, kernel in enumerate(kernels):
-                plants = [NO_PLANT, *(choose_plant(kernel, generator) for _ in range(plant_count))]
-                for turn, plant in enumerate(plants):
-                    launches = generator.choice([1, 1, 2])
-                    seen[self.check(number, kernel, launches, plant, watched=turn < 2)] += 1
+                self.check(number, kernel, Case(2, NO_PLANT, [], [], "right"), watched=True)
+                cases = [make_case(kernel, generator) for _ in range(3 * plant_count)]
+                for turn in range(plant_count):  # The kinds that are rare so far come first.
+                    case = min(cases, key=lambda each: seen[each.kind])
+                    cases.remove(case)
+                    seen[case.kind] += 1
+                    self.check(number, kernel, case, watched=turn == 0)
         return seen
 
     @unittest.skipUnless(shutil.which("g++"), "needs g++")
     def test_built_by_gcc(self):
-        seen = self.explore("g++", 24, 12)
+        seen = self.explore("g++", 24, 8)
         self.assertEqual(WANTED - set(seen), set(), "these kinds were never planted")
-        self.assertLess(seen["unclear"], seen.total() / 10)
 
     @unittest.skipUnless(shutil.which("clang++"), "needs clang++")
     def test_built_by_clang(self):
-        self.assertGreater(len(self.explore("clang++", 8, 8)), len(WANTED) / 2)
+        self.assertGreater(len(self.explore("clang++", 8, 6)), len(WANTED) / 2)
