@@ -39,7 +39,7 @@ def run(*command, files=(), **settings):
     environment = {key: value for key, value in os.environ.items() if not key.startswith("CUEMU_")}
     environment |= {f"CUEMU_{name}": str(value) for name, value in (settings | paths).items()}
     words = list(map(str, command))
-    done = subprocess.run(words, env=environment, capture_output=True, timeout=120, check=False)
+    done = subprocess.run(words, env=environment, capture_output=True, timeout=60, check=False)
     texts = {name: path.read_text("utf-8") for name, path in paths.items()}
     for path in paths.values():
         path.unlink()

@@ -1,7 +1,7 @@
 """Random kernels get the right answer or the right message, and the same on any number of cores.
 
 For a longer search, PRIMER_SEEDS=100-200 makes a program from each of those seeds, and
-PRIMER_PEER_CUEMU names another cuemu, such as an earlier release's, that must agree in everything.
+PRIMER_PEER_CUEMU names another cuemu, such as an earlier release's, whose messages must agree.
 """
 
 import os
@@ -55,14 +55,29 @@ def make_case(kernel, generator):
     return Case(launches, plant, possible, required, kind)
 
 
+def without_new_fields(ours, theirs):
+    if isinstance(ours, dict) and isinstance(theirs, dict):
+        return {key: without_new_fields(ours.get(key), value) for key, value in theirs.items()}
+    if isinstance(ours, list) and isinstance(theirs, list) and len(ours) == len(theirs):
+        return list(map(without_new_fields, ours, theirs))
+    return ours
+
+
 class RandomKernels(unittest.TestCase):
     maxDiff = None
 
     def same_everywhere(self, arguments, mode):
         first, *rest = (run(self.program, *arguments, THREADS=cores, **mode) for cores in CORES)
-        for other in rest + ([run(self.peer, *arguments, **mode)] if PEER else []):
-            self.assertEqual(other.stderr, first.stderr)
+        for other in rest:
             self.assertEqual(vars(other), vars(first))
+        if PEER:
+            theirs = vars(run(self.peer, *arguments, **mode))
+            if mode is WATCHED:  # The printed counters are in the report too.
+                del theirs["stderr"]
+            if first.code:  # What a faulty kernel computes is not promised.
+                del theirs["stdout"]
+            self.assertEqual(theirs.get("stderr", first.stderr), first.stderr)
+            self.assertEqual(theirs, without_new_fields(vars(first), theirs))
         return first
 
     def check_right(self, result, arguments, lines):
