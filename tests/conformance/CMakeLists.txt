@@ -9,16 +9,24 @@ if(PRIMER_USES STREQUAL "emulator" AND PRIMER_CLANGXX AND NOT CMAKE_CROSSCOMPILI
   set(also_with_clang TRUE)
 endif()
 
-foreach(name launches variables intrinsics collectives streams errors managed)
+file(GLOB sources CONFIGURE_DEPENDS *.cu)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
   set(program conformance_${name})
   set(labels "")
   if(name STREQUAL "managed")
     set(labels managed)
   endif()
-  primer_executable(${program} ${name}.cu)
+  # A program that needs more than `nvcc FILE` shows the line in its opening comment.
+  file(STRINGS "${source}" command REGEX "^//.* nvcc " LIMIT_COUNT 1)
+  string(REGEX MATCHALL " -l[a-z]+" libraries "${command}")
+  list(TRANSFORM libraries REPLACE " -l" "")
+  string(REGEX MATCH "-rdc=true" flags "${command}")
+  primer_executable(${program} ${name}.cu LIBS ${libraries} FLAGS ${flags})
   primer_test(${program} output EXPECTED expected/${name}.txt NOT_MATCH "warning:" LABELS ${labels})
   if(also_with_clang)
-    primer_executable(${program}_clang ${name}.cu FLAGS -ccbin "${PRIMER_CLANGXX}")
+    primer_executable(${program}_clang ${name}.cu LIBS ${libraries}
+                      FLAGS ${flags} -ccbin "${PRIMER_CLANGXX}")
     primer_test(${program} clang RUN ${program}_clang EXPECTED expected/${name}.txt
                 NOT_MATCH "warning:" LABELS ${labels})
   endif()

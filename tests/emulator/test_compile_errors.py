@@ -56,16 +56,12 @@ COMPILER_ERRORS = {
 }
 
 LACKING = {
-    "#include <thrust/device_vector.h>": "Thrust (thrust/device_vector.h)",
-    "#include <cublas_v2.h>": "cuBLAS",
-    '#include "curand_kernel.h"': "cuRAND",
-    "#include <cuda_fp16.h>": "half",
-    '__device__ void d() { asm volatile("membar.gl;"); }': "inline PTX",
-    "__global__ void k(int *p) { kernel<<<1, 1>>>(p); }": "dynamic parallelism",
-    "__global__ void __cluster_dims__(2, 1, 1) k() {}": "thread block clusters",
-    "texture<float, 2> image;": "textures and surfaces",
+    "#include <cusparse.h>": "cuSPARSE (cusparse.h)",
+    '#include "nvrtc.h"': "NVRTC",
+    "#include <cuda_fp8.h>": "smaller floating-point",
+    '__device__ void d() { asm volatile("wgmma.fence.sync.aligned;"); }': "PTX",
     "void f() { cuInit(0); }": "the driver API (cuInit)",
-    "void f() { cudaGraph_t g; cudaGraphCreate(&g, 0); }": "graphs built node by node",
+    "cudaIpcMemHandle_t handle;": "memory shared between processes",
     "template <class T> __device__ T zero;": "variable templates",
 }
 

@@ -8,7 +8,7 @@ from collections import defaultdict
 
 # From the bottom up. A file may use its own layer and those before it.
 LAYERS = ["support", "symbols", "model", "memory", "report", "counters", "checks", "trace"]
-LAYERS += ["workers", "streams", "host", "process", "hooks", "api"]
+LAYERS += ["workers", "streams", "host", "process", "hooks", "api", "libraries"]
 INCLUDE = re.compile(r'^\s*#\s*include\s*["<](.+?)[">]', re.MULTILINE)
 
 
