@@ -124,6 +124,8 @@ Strings compileCommand(Toolchain toolchain, const Options *options, Language lan
         ADD(&command, CUEMU_FAST_FLAGS);
     if (toolchain.isClang)
         ADD(&command, CUEMU_CLANG_FLAGS);
+    else if (!withHooks)
+        ADD(&command, CUEMU_GCC_FAST_FLAGS);
     if (withHooks && toolchain.isClang)
         ADD(&command, CUEMU_CLANG_HOOK_FLAGS);
     else if (withHooks)

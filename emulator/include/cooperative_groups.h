@@ -165,7 +165,7 @@ class coalesced_group : public thread_group {
         uint64_t words[(sizeof(T) + 7) / 8] = {};
         __builtin_memcpy(words, &value, sizeof(T));
         for (uint64_t &word : words)
-            word = cuemuShuffle(name, cuemuLanes, word, lane);
+            word = cuemu::shuffle(name, cuemuLanes, word, lane);
         __builtin_memcpy(static_cast<void *>(&value), words, sizeof(T));
         return value;
     }

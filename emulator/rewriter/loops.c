@@ -3,8 +3,6 @@
 // endless loop is stopped, and a loop whose counter is not found just gets no credit for it.
 #include "rewriter/passes.h"
 
-#include <stdlib.h>
-
 enum {
     STEPS_PER_PASS = 2,
     STEPS_PER_SUBSCRIPT = 8,
@@ -12,7 +10,6 @@ enum {
     TOKENS_PER_STEP = 8,
     MOST_STEPS = 100
 };
-enum { FEW_PASSES = 64 };
 
 typedef struct {
     Token *first, *end;
@@ -86,10 +83,9 @@ static const char *distanceOf(Span condition, Span increment) {
 }
 
 // for (int k = 0; k < 16; k++), where the body only reads k.
-static bool hasFewPasses(Span condition, Span increment, Span body) {
+static bool countsUpByOne(Span condition, Span increment, Span body) {
     Token *counter = condition.first, *start = counter - 2;
-    if (condition.end - counter != 3 || !isAny(counter + 1, "< <=") ||
-        counter[2].kind != TOKEN_NUMBER || strtod(textOf(counter + 2), NULL) > FEW_PASSES ||
+    if (!isPlain((Span){counter + 2, condition.end}) || !isAny(counter + 1, "< <=") ||
         start->kind != TOKEN_NUMBER || !is(start - 1, "=") || !sameText(start - 2, counter) ||
         increment.end - increment.first != 2 ||
         !(is(increment.first, "++")
@@ -111,11 +107,12 @@ const char *loopTick(Token *keyword, RewriteOptions options) {
         condition.first = semicolon < close ? semicolon + 1 : close;
         condition.end = findAtDepth(condition.first, close, ";");
         increment.first = condition.end < close ? condition.end + 1 : close;
-        if (options.withoutHooks && hasFewPasses(condition, increment, body))
-            return "";
     }
     int steps = STEPS_PER_PASS + stepsIn((Span){condition.first, close}) + stepsIn(body);
     const char *spend = format("::cuemu::spend(%d)", steps < MOST_STEPS ? steps : MOST_STEPS);
+    if (options.withoutHooks && is(keyword, "for") && countsUpByOne(condition, increment, body))
+        spend = format("!::cuemu::isSmallConstant(%s) && %s",
+                       originalText(condition.first + 2, condition.end), spend);
     const char *distance = distanceOf(condition, increment);
     return distance ? format("(%s ? ::cuemuNoteLoop(%s) : void())", spend, distance)
                     : format("void(%s)", spend);

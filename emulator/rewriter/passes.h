@@ -27,7 +27,7 @@ void watchLocals(const Declaration *function);
 void instrumentDeviceCode(const Declaration *function, RewriteOptions options);
 
 // loops.c: the statement that each pass of this for, while or do runs for the watchdog, and the one
-// for a goto. "" if the loop needs none.
+// for a goto.
 const char *loopTick(Token *keyword, RewriteOptions options);
 const char *jumpTick(void);
 

@@ -12,7 +12,6 @@ target_compile_options(cuemu_runtime PRIVATE
     -O2 -fPIE -fno-omit-frame-pointer -fno-sanitize=all -fno-strict-aliasing -U_FORTIFY_SOURCE
     -fno-stack-protector -Wall -Wextra)
 
-set_source_files_properties(workers/waiting.c PROPERTIES COMPILE_OPTIONS -fomit-frame-pointer)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
     set_source_files_properties(hooks/inline.c PROPERTIES COMPILE_OPTIONS -mno-sse)
 endif()

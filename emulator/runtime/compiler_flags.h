@@ -15,7 +15,9 @@
 // that every lane takes that lane's branch.
 #define CUEMU_CLANG_FLAGS "-ftrivial-auto-var-init=pattern"
 
+// nvcc unrolls short loops too.
 #define CUEMU_FAST_FLAGS "-O2"
+#define CUEMU_GCC_FAST_FLAGS "-fpeel-loops"
 
 // The optimisation level is fixed so that messages and counters do not depend on it. The counters
 // follow frame pointers.

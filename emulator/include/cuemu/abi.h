@@ -180,17 +180,20 @@ void cuemuSyncThreads(void);
 cuemuBarrierResult cuemuBarrier(int predicate);
 void cuemuGridBarrier(void);
 
-// `name` is the intrinsic's, for messages. Lanes meet when their masks and names are equal.
-void cuemuSyncWarp(unsigned mask);
-// The value of lane sourceLane (0 to 31); 0 if that lane takes no part.
-uint64_t cuemuShuffle(const char *name, unsigned mask, uint64_t value, unsigned sourceLane);
-// The lanes that took part and whose predicate was not zero.
-uint64_t cuemuBallot(const char *name, unsigned mask, int predicate);
-// The lanes with the caller's value, and in the upper 32 bits all those that took part.
-uint64_t cuemuMatch(const char *name, unsigned mask, uint64_t value);
+// What each lane is answered.
+typedef enum {
+    CUEMU_MEET_SYNC,    // Nothing.
+    CUEMU_MEET_SHUFFLE, // The value of lane `argument`, from 0 to 31; 0 if that lane takes no part.
+    CUEMU_MEET_VOTE,    // The lanes whose value is 1.
+    CUEMU_MEET_MATCH,   // The lanes with its own value, and above those all that took part.
+    CUEMU_MEET_REDUCE,  // All the values, combined by `argument`, which is a cuemuCombine.
+    CUEMU_MEET_ACTIVE   // The lanes that are at this same place.
+} cuemuMeeting;
 typedef uint64_t (*cuemuCombine)(uint64_t left, uint64_t right);
-uint64_t cuemuReduce(const char *name, unsigned mask, uint64_t value, cuemuCombine combine);
-uint64_t cuemuActiveMask(void);
+
+// `name` is the intrinsic's, for messages. Lanes meet when their masks and names are equal.
+uint64_t cuemuMeet(const char *name, unsigned mask, uint64_t value, uintptr_t argument,
+                   cuemuMeeting kind);
 
 // ---- The rest of device code ----
 

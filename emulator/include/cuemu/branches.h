@@ -27,6 +27,14 @@ CUEMU_INLINE bool spend(int steps) {
     return __builtin_expect(spent, false) && cuemuStepsSpent() != 0;
 }
 
+// A loop up to such a limit is sure to end soon, and is unrolled better without the subtraction.
+template <class T> CUEMU_INLINE bool isSmallConstant(const T &limit) {
+    if constexpr (std::is_integral_v<T> || std::is_enum_v<T>)
+        return __builtin_constant_p(limit) && long(limit) <= 64;
+    else
+        return false;
+}
+
 // Where one side of a loop's comparison stands.
 template <class T> CUEMU_INLINE double position(const T &value) {
     if constexpr (std::is_arithmetic_v<T> && !std::is_volatile_v<T>)

@@ -23,6 +23,14 @@ CUEMU_INLINE void configure(dim3 grid, dim3 block, size_t sharedBytes = 0,
 // Each thread gets its own copy of the arguments. As on a GPU they are copied as bytes, and no
 // constructor or destructor runs.
 template <class Body> void runThread() {
+#ifdef __CUEMU_FAST__
+    if constexpr (std::is_trivially_copyable_v<Body>) { // The compiler then copies only what is
+                                                        // used.
+        Body body = *reinterpret_cast<const Body *>(cuemuParameters);
+        body();
+        return;
+    }
+#endif
     union Copy {
         Body body;
         CUEMU_INLINE Copy() {}

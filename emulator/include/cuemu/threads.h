@@ -5,6 +5,7 @@
 #include "../vector_types.h"
 #include "abi.h"
 #include "keywords.h"
+#include "meetings.h"
 
 namespace cuemu {
 // Stands in for dim3, whose constructors would stop gcc from treating it as constant.
@@ -30,7 +31,7 @@ CUEMU_INLINE unsigned cuemuLaneId() {
 }
 
 CUEMU_INLINE void __syncthreads() {
-    cuemuSyncThreads();
+    cuemu::syncThreads();
 }
 CUEMU_INLINE int __syncthreads_count(int predicate) {
     return int(cuemuBarrier(predicate).votes);

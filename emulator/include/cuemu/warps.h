@@ -13,7 +13,11 @@ template <class T>
 using Promoted = std::enable_if_t<std::is_arithmetic_v<decltype(+T())>, decltype(+T())>;
 
 template <class T> CUEMU_INLINE T shuffle(const char *name, unsigned mask, T value, unsigned lane) {
-    return fromBits<T>(cuemuShuffle(name, mask, toBits(value), lane));
+    return fromBits<T>(meet<CUEMU_MEET_SHUFFLE>(name, mask, toBits(value), lane % 32));
+}
+
+CUEMU_INLINE unsigned vote(const char *name, unsigned mask, bool yes) {
+    return unsigned(meet<CUEMU_MEET_VOTE>(name, mask, yes));
 }
 
 // A shuffle of width 8 treats the warp as four separate segments. This is the caller's first lane.
@@ -24,7 +28,7 @@ CUEMU_INLINE unsigned segmentStart(unsigned lane, int width) {
 // The lanes whose bits equal the caller's. `present` receives all the lanes that took part.
 CUEMU_INLINE unsigned matchLanes(const char *name, unsigned mask, uint64_t bits,
                                  unsigned &present) {
-    uint64_t answer = cuemuMatch(name, mask, bits);
+    uint64_t answer = meet<CUEMU_MEET_MATCH>(name, mask, bits);
     present = unsigned(answer >> 32);
     return unsigned(answer);
 }
@@ -32,10 +36,10 @@ CUEMU_INLINE unsigned matchLanes(const char *name, unsigned mask, uint64_t bits,
 } // namespace cuemu
 
 CUEMU_INLINE void __syncwarp(unsigned mask = 0xffffffff) {
-    cuemuSyncWarp(mask);
+    cuemu::meet<CUEMU_MEET_SYNC>("__syncwarp", mask);
 }
 CUEMU_INLINE unsigned __activemask() {
-    return unsigned(cuemuActiveMask());
+    return unsigned(cuemu::meet<CUEMU_MEET_ACTIVE>("__activemask", 0xffffffff));
 }
 
 // ---- Shuffles. A lane whose source lies outside its segment gets its own value back. ----
@@ -76,13 +80,13 @@ CUEMU_INLINE cuemu::Promoted<T> __shfl_xor_sync(unsigned mask, T value, int lane
 // ---- Votes and matches ----
 
 CUEMU_INLINE unsigned __ballot_sync(unsigned mask, int predicate) {
-    return unsigned(cuemuBallot("__ballot_sync", mask, predicate));
+    return cuemu::vote("__ballot_sync", mask, predicate);
 }
 CUEMU_INLINE int __any_sync(unsigned mask, int predicate) {
-    return cuemuBallot("__any_sync", mask, predicate) != 0;
+    return cuemu::vote("__any_sync", mask, predicate) != 0;
 }
 CUEMU_INLINE int __all_sync(unsigned mask, int predicate) {
-    return cuemuBallot("__all_sync", mask, !predicate) == 0;
+    return cuemu::vote("__all_sync", mask, !predicate) == 0;
 }
 CUEMU_INLINE int __uni_sync(unsigned mask, int predicate) {
     unsigned present, same = cuemu::matchLanes("__uni_sync", mask, predicate != 0, present);
@@ -109,7 +113,8 @@ template <class T> CUEMU_INLINE unsigned __match_all_sync(unsigned mask, T value
             T a = T(left), b = T(right);                                                           \
             return cuemu::toBits<T>(result);                                                       \
         };                                                                                         \
-        return T(cuemuReduce(#name, mask, cuemu::toBits(value), combine));                         \
+        return T(cuemu::meet<CUEMU_MEET_REDUCE>(#name, mask, cuemu::toBits(value),                 \
+                                                uintptr_t(combine)));                              \
     }
 CUEMU_DEFINE_REDUCTION(__reduce_add_sync, int, cuemu::wrappingSum(a, b))
 CUEMU_DEFINE_REDUCTION(__reduce_add_sync, unsigned, a + b)

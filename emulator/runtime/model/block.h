@@ -32,15 +32,13 @@ typedef struct {
     struct LoopNotes *loops;      // See workers/watchdog.c.
 } ThreadExtras;
 
-typedef enum { MEET_SYNC, MEET_SHUFFLE, MEET_VOTE, MEET_MATCH, MEET_REDUCE, MEET_ACTIVE } Meeting;
-
 // What a lane brings to a shuffle, a vote or a __syncwarp.
 typedef struct {
     const char *name;
     uint64_t value;
     uintptr_t argument; // The lane to shuffle from, or the function to reduce with.
     Lanes mask;
-    Meeting kind;
+    cuemuMeeting kind;
 } Offer;
 
 typedef struct {

@@ -1,7 +1,6 @@
-// A barrier costs one switch for each thread, and most of a switch is one branch. The processor
-// expects a return to go where the call came from, but the next thread usually waits at another
-// barrier than the one that this thread has reached. So the switch returns only if the two agree,
-// and otherwise jumps, which the processor learns to predict.
+// Most of a switch is one branch. The processor expects a return to go where the call came from,
+// but the next thread usually waits somewhere else than this one. So a switch jumps, which the
+// processor learns to predict.
 #include "support/context.h"
 
 #ifdef CUEMU_PORTABLE_FIBERS
@@ -24,19 +23,21 @@ uint64_t emuStartContext(Context *from, char *stack, size_t bytes, void (*entry)
 
 #elif defined(__x86_64__)
 
-#define SAVE "push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15; mov %rsp, (%rdi)\n"
+#define SAVE                                                                                       \
+    "    push %rbx; push %r12; push %r13; push %r14; push %r15\n"                                  \
+    "    lea .LemuResume(%rip), %rax\n"                                                            \
+    "    mov %rsp, (%rdi); mov %rbp, 8(%rdi); mov %rax, 16(%rdi)\n"
 
 // Marking a new stack's return address undefined ends a backtrace there.
 __asm__(".pushsection .text\n"
         ".balign 64\n"
         ".globl emuSwitchContext, emuStartContext\n"
-        "emuSwitchContext:\n"
-        "    mov (%rsp), %rcx\n" SAVE "    mov (%rsi), %rsp\n"
-        "    pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp\n"
+        "emuSwitchContext:\n" SAVE "    mov (%rsi), %rsp; mov 8(%rsi), %rbp\n"
         "    mov %rdx, %rax\n"
-        "    cmp (%rsp), %rcx; jne 1f\n"
-        "    ret\n"
-        "1:  pop %rcx; jmp *%rcx\n"
+        "    jmp *16(%rsi)\n"
+        ".LemuResume:\n"
+        "    pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx\n"
+        "    pop %rcx; jmp *%rcx\n"
         "emuStartContext:\n"
         "    .cfi_startproc\n"
         "    .cfi_undefined %rip\n" SAVE "    lea (%rsi,%rdx), %rsp\n"

@@ -14,7 +14,10 @@
 typedef ucontext_t Context;
 #else
 typedef struct {
-    void *stackPointer; // The saved registers lie on the stack.
+    void *stackPointer;            // The saved registers lie on the stack.
+#ifdef __x86_64__
+    void *framePointer, *resumeAt; // All that workers/switch.c saves, besides that.
+#endif
 } Context;
 #endif
 

@@ -48,14 +48,15 @@ static NOINLINE uint64_t readAbsentLane(const Warp *warp, unsigned lane) {
 
 static Lanes lanesMatching(const Warp *warp, unsigned leader) {
     const Offer *wanted = &warp->offers[leader];
-    if (LIKELY(!warp->offeredOtherwise && wanted->kind != MEET_ACTIVE))
+    if (LIKELY(!warp->offeredOtherwise && wanted->kind != CUEMU_MEET_ACTIVE))
         return warp->atCollective;
     Lanes group = 0;
     FOR_EACH_LANE(lane, warp->atCollective & wanted->mask) {
         const Offer *offer = &warp->offers[lane];
         bool matches = offer->mask == wanted->mask &&
                        (offer->name == wanted->name || strcmp(offer->name, wanted->name) == 0);
-        if (matches && (offer->kind != MEET_ACTIVE || waitsAt(warp, lane) == waitsAt(warp, leader)))
+        if (matches &&
+            (offer->kind != CUEMU_MEET_ACTIVE || waitsAt(warp, lane) == waitsAt(warp, leader)))
             group |= laneBit(lane);
     }
     return group;
@@ -76,34 +77,34 @@ static uint64_t reduce(const Warp *warp, Lanes group) {
     return value;
 }
 
-static void answer(Warp *warp, Lanes group, Meeting kind) {
-    if (kind == MEET_SHUFFLE) {
+static void answer(Warp *warp, Lanes group, cuemuMeeting kind) {
+    if (kind == CUEMU_MEET_SHUFFLE) {
         FOR_EACH_LANE(lane, group) {
             unsigned source = (unsigned)warp->offers[lane].argument;
             warp->threads[lane].answer = LIKELY(group >> source & 1) ? warp->offers[source].value
                                                                      : readAbsentLane(warp, lane);
         }
-    } else if (kind == MEET_MATCH) {
+    } else if (kind == CUEMU_MEET_MATCH) {
         for (Lanes left = group, same; left; left &= ~same) {
             same = lanesOffering(warp, left, warp->offers[firstLane(left)].value);
             FOR_EACH_LANE(lane, same)
             warp->threads[lane].answer = (uint64_t)group << WARP_SIZE | same;
         }
-    } else if (kind != MEET_SYNC) {
-        uint64_t all = kind == MEET_VOTE     ? lanesOffering(warp, group, 1)
-                       : kind == MEET_REDUCE ? reduce(warp, group)
-                                             : group;
+    } else if (kind != CUEMU_MEET_SYNC) {
+        uint64_t all = kind == CUEMU_MEET_VOTE     ? lanesOffering(warp, group, 1)
+                       : kind == CUEMU_MEET_REDUCE ? reduce(warp, group)
+                                                   : group;
         FOR_EACH_LANE(lane, group)
         warp->threads[lane].answer = all;
     }
 }
 
 static void release(Warp *warp, Lanes group) {
-    Meeting kind = warp->offers[firstLane(group)].kind;
+    cuemuMeeting kind = warp->offers[firstLane(group)].kind;
     answer(warp, group, kind);
-    if (kind != MEET_ACTIVE && emuWorker.mode == MODE_EXACT)
+    if (kind != CUEMU_MEET_ACTIVE && emuWorker.mode == MODE_EXACT)
         emuOrderLanes(warp, group);
-    if (kind != MEET_ACTIVE && group == warp->live)
+    if (kind != CUEMU_MEET_ACTIVE && group == warp->live)
         tickWarpMet(&emuWorker.screen.ticks);
     warp->atCollective &= ~group;
     warp->offeredOtherwise &= ~group;
@@ -140,7 +141,7 @@ bool emuCompleteCollectives(Warp *warp) {
         const Offer *offer = &warp->offers[firstLane(left)];
         Lanes group = lanesMatching(warp, firstLane(left));
         left &= ~group;
-        if (offer->kind == MEET_ACTIVE)
+        if (offer->kind == CUEMU_MEET_ACTIVE)
             askingWhoIsActive = askingWhoIsActive ? askingWhoIsActive : group;
         else if (group == (offer->mask & warp->live))
             release(warp, group);

@@ -160,6 +160,7 @@ void emuWorkOnGrid(void *argument, unsigned core) {
     emuWorker.mode = MODE_HOST;
     emuWorker.counting = emuWorker.hasLocalArrays = false;
     emuWorker.chunk = NULL;
+    emuWorker.running.warp = NULL;
     emuWorker.openForAtomics = emuWorker.sharedForAtomics = (Range){0};
     closeWindows(&emuWorker.windows);
 }

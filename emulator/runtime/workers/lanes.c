@@ -62,13 +62,21 @@ static void startLanes(void) {
     Running *running = &emuWorker.running;
     void (*runThread)(void) = running->launch->runThread;
     Stack *stack = emuWorker.freshStack;
-    for (;;) {
-        Warp *warp = running->warp;
-        Lanes lane = warp->unstarted & -warp->unstarted;
+    Warp *warp = running->warp;
+    Thread *thread = NULL;
+    for (Lanes lane = 0;;) {
+        // Nearly always the next lane, which the processor can guess without waiting for a load.
+        if (LIKELY(warp->unstarted & (lane <<= 1))) {
+            thread++;
+        } else {
+            warp = running->warp;
+            lane = warp->unstarted & -warp->unstarted;
+            thread = lane ? &warp->threads[firstLane(lane)] : NULL;
+        }
         void (*next)(void) = leaveStack;
-        if (LIKELY(lane)) {
-            Thread *thread = running->thread = &warp->threads[firstLane(lane)];
+        if (LIKELY(thread)) {
             warp->unstarted ^= lane;
+            running->thread = thread;
             running->position = thread->position;
             thread->stack = stack;
             next = runThread;
