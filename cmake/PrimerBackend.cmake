@@ -19,6 +19,14 @@ function(primer_find_nvcc result)
   set(${result} "${found}" PARENT_SCOPE)
 endfunction()
 
+# Sets `problem` if the toolkit is older than CUDA 12.
+function(primer_check_version nvcc)
+  execute_process(COMMAND "${nvcc}" --version OUTPUT_VARIABLE text ERROR_QUIET)
+  if(text MATCHES "release ([0-9.]+)" AND CMAKE_MATCH_1 VERSION_LESS 12)
+    set(problem "the toolkit, CUDA ${CMAKE_MATCH_1}, is too old: install CUDA 12 or 13" PARENT_SCOPE)
+  endif()
+endfunction()
+
 # Sets `gpus` to lines of "<architecture> <name>", or `problem` to the reason why there are none.
 function(primer_probe_gpus nvcc scratch)
   # Native Linux, WSL2 and Jetson each have one of these. Without any, skip the compile.
@@ -111,7 +119,10 @@ function(primer_choose_backend scratch)
   elseif(NOT nvcc)
     set(problem "nvcc was not found")
   else()
-    primer_probe_gpus("${nvcc}" "${scratch}")
+    primer_check_version("${nvcc}")
+    if(NOT problem)
+      primer_probe_gpus("${nvcc}" "${scratch}")
+    endif()
     if(gpus OR PRIMER_BACKEND STREQUAL "gpu")
       primer_architectures("${nvcc}" "${gpus}")
     endif()

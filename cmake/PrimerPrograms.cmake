@@ -1,4 +1,5 @@
 # Builds .cu files on either back end. docs/contributing.md shows a whole chapter's CMakeLists.txt.
+include(PrimerLibraries)
 
 # Lesson programs are linked with several_runs.c, where the linker has --wrap.
 set(PRIMER_SEVERAL_RUNS "")
@@ -10,12 +11,23 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
 endif()
 
 # primer_executable(NAME SOURCE [LIBS cublas ...] [NVCC_FLAGS ...] [FLAGS ...] [FAULTY] [ON_DEMAND]
-#                   [SEVERAL_RUNS])
-# Builds bin/NAME and nothing more. LIBS and NVCC_FLAGS apply to the GPU only; FLAGS to both.
+#                   [SEVERAL_RUNS] [MISSING "what"])
+# Builds bin/NAME and nothing more. LIBS and NVCC_FLAGS apply to the GPU only; FLAGS, which may have
+# -rdc=true, to both. If one of LIBS is not installed, or MISSING is not empty, the program is a
+# declared skip: "this needs <what>", where <what> should end with the line that installs it.
 # FAULTY turns warnings off. ON_DEMAND leaves the program out of the default build.
 # SEVERAL_RUNS lets primer_runs test it.
 function(primer_executable name source)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "FAULTY;ON_DEMAND;SEVERAL_RUNS" "" "LIBS;NVCC_FLAGS;FLAGS")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "FAULTY;ON_DEMAND;SEVERAL_RUNS" "MISSING"
+                        "LIBS;NVCC_FLAGS;FLAGS")
+  set(missing "${arg_MISSING}")
+  if(NOT missing AND PRIMER_USES STREQUAL "gpu")
+    primer_find_libraries(${arg_LIBS})
+  endif()
+  if(missing)
+    primer_stand_in(${name} "${missing}")
+    return()
+  endif()
   cmake_path(ABSOLUTE_PATH source)
   if(arg_FAULTY)
     set(warnings -w)
@@ -36,11 +48,13 @@ function(primer_executable name source)
       set(warnings "")
     endif()
     add_executable(${name} "${source}" ${wrapper})
-    target_link_options(${name} PRIVATE ${wrap})
+    target_link_options(${name} PRIVATE "$<HOST_LINK:${wrap}>")
     set_target_properties(${name} PROPERTIES EXCLUDE_FROM_ALL ${arg_ON_DEMAND})
     target_compile_options(${name} PRIVATE -lineinfo ${warnings} ${arg_FLAGS} ${arg_NVCC_FLAGS})
-    list(TRANSFORM arg_LIBS PREPEND CUDA::)
-    target_link_libraries(${name} PRIVATE ${arg_LIBS})
+    target_link_libraries(${name} PRIVATE ${targets})
+    if("-rdc=true" IN_LIST arg_FLAGS OR "-rdc=true" IN_LIST arg_NVCC_FLAGS)
+      set_target_properties(${name} PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
+    endif()
     return()
   endif()
 
@@ -65,37 +79,25 @@ function(primer_executable name source)
   endif()
 endfunction()
 
-# primer_program(NAME [MANAGED] [GPU_ONLY "why"] [MAY_SKIP regex] [SANITIZE_ARGS ...]
-#                [SANITIZE_TOOLS ...] [LIBS ...] [NVCC_FLAGS ...] [FLAGS ...])
+# primer_program(NAME [MANAGED] [GPU_ONLY "why"] [MISSING "what"] [MAY_SKIP regex]
+#                [SANITIZE_ARGS ...] [SANITIZE_TOOLS ...] [LIBS ...] [NVCC_FLAGS ...] [FLAGS ...])
 # A lesson's program, NAME.cu: built, run by `primer run`, and tested with no arguments and (if
 # PRIMER_SANITIZE) under each of SANITIZE_TOOLS. tests/common tries --help on them all.
 # MANAGED labels all its tests `managed`. GPU_ONLY is for source that cuemu refuses: the emulator
 # gets a program that exits with 77 and "this needs a real GPU, because <why>". Both declare
 # that skip for all the program's tests; MAY_SKIP declares any other reason that it may give.
 function(primer_program name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "MANAGED" "GPU_ONLY;MAY_SKIP"
+  cmake_parse_arguments(PARSE_ARGV 1 arg "MANAGED" "GPU_ONLY;MISSING;MAY_SKIP"
                         "SANITIZE_ARGS;SANITIZE_TOOLS;LIBS;NVCC_FLAGS;FLAGS")
   set(source "${CMAKE_CURRENT_SOURCE_DIR}/${name}.cu")
   set(build_arguments LIBS ${arg_LIBS} NVCC_FLAGS ${arg_NVCC_FLAGS} FLAGS ${arg_FLAGS})
-  set(stand_in FALSE)
   if(arg_GPU_ONLY AND PRIMER_USES STREQUAL "emulator")
-    set(stand_in TRUE)
-    set(arg_MAY_SKIP "needs a real GPU")
-    file(CONFIGURE OUTPUT "${name}.gpu_only/${name}" @ONLY CONTENT [[#!/bin/sh
-cat >&2 <<'END'
-skipped: this needs a real GPU, because @arg_GPU_ONLY@.
-END
-exit 77
-]])
-    file(COPY "${CMAKE_CURRENT_BINARY_DIR}/${name}.gpu_only/${name}"
-         DESTINATION "${PROJECT_BINARY_DIR}/bin" FILE_PERMISSIONS OWNER_READ OWNER_WRITE
-         OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
-    add_custom_target(${name})
-  else()
-    primer_executable(${name} "${source}" SEVERAL_RUNS ${build_arguments})
+    set(arg_MISSING "a real GPU, because ${arg_GPU_ONLY}.")
   endif()
-  set_target_properties(${name} PROPERTIES PRIMER_MANAGED ${arg_MANAGED} PRIMER_STAND_IN ${stand_in}
-                        PRIMER_BUILD_ARGUMENTS "${build_arguments}" PRIMER_MAY_SKIP "${arg_MAY_SKIP}")
+  primer_executable(${name} "${source}" SEVERAL_RUNS MISSING "${arg_MISSING}" ${build_arguments})
+  set_target_properties(${name} PROPERTIES PRIMER_MANAGED ${arg_MANAGED}
+                        PRIMER_BUILD_ARGUMENTS "${build_arguments}")
+  set_property(TARGET ${name} APPEND PROPERTY PRIMER_MAY_SKIP ${arg_MAY_SKIP})
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME chapter)
   set_property(GLOBAL APPEND PROPERTY PRIMER_PROGRAMS "${chapter} ${name}")
   if(NOT TARGET chapter_${chapter})

@@ -129,6 +129,7 @@ void printHelp(void) {
          "  --fast              build without the checks, to run several times faster\n"
          "  -c, -dc             make an object file of each source; do not link\n"
          "  -rdc=true           let files share __device__ variables, as -dc does\n"
+         "  --default-stream per-thread    give each host thread a default stream of its own\n"
          "  -lib                make a static library\n"
          "  -run                run the program; -run-args A,B gives its arguments\n"
          "  -I DIR, -isystem DIR, -include FILE, -D NAME[=VALUE], -U NAME, -l NAME, -L DIR\n"

@@ -32,10 +32,11 @@ static void addIncludeFolder(Options *options, const char *folder) {
 }
 
 static void addLibraries(Options *options, Strings names) {
-    // The emulator replaces the first five. Using any other is refused at its #include, so a
-    // Makefile that names one needlessly still works.
+    // The runtime holds the libraries that the emulator has. Using any other is refused at its
+    // #include, so a Makefile that names one needlessly still works.
     const char *toolkit = "cudart cudart_static cudadevrt cuda nvToolsExt culibos cublas cublasLt "
-                          "curand cufft cusparse cusolver cudnn nvrtc";
+                          "curand cufft nccl cusparse cusolver cudnn nvrtc cublas_static "
+                          "cublasLt_static curand_static cufft_static nccl_static";
     for (size_t i = 0; i < names.count; i++)
         if (!isOneOf(names.items[i], toolkit))
             addItem(&options->linkerFlags, format("-l%s", names.items[i]));
@@ -160,8 +161,10 @@ static void applyFlag(Options *options, Flag flag) {
         addEach(&options->preprocessorFlags, "-U", values);
         break;
     case FLAG_PER_THREAD_STREAM:
+        if (!isOneOf(flag.value, "legacy null per-thread"))
+            failUsage("%s expects legacy or per-thread, not '%s'", flag.name, flag.value);
         if (equal(flag.value, "per-thread"))
-            failUsage("cuemu does not support --default-stream per-thread");
+            addItem(&options->preprocessorFlags, "-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
         break;
     case FLAG_FOR_COMPILER:
         addCompilerFlags(options, flag.value);

@@ -78,7 +78,8 @@ static bool needsHooks(Text preprocessed) {
     Tokens tokens = lexPreprocessed(preprocessed);
     for (const Token *token = tokens.first; token < tokens.end; token++)
         if (!token->inSystemHeader && token->kind == TOKEN_WORD &&
-            isAny(token, "volatile atomic atomic_ref cuemuCountersStart"))
+            isAny(token, "volatile atomic atomic_ref cuemuCountersStart") &&
+            !isAny(token - 1, "asm __asm __asm__"))
             return true;
     return false;
 }

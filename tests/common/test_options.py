@@ -59,7 +59,7 @@ class Options(CaseTest):
                 done = subprocess.run(
                     [PROGRAM.parent / name, "--help"], capture_output=True, text=True
                 )
-                if not (EMULATED and "needs a real GPU" in done.stderr):
+                if "skipped: this needs " not in done.stderr:  # A stand-in has no options.
                     self.assertEqual(done.returncode, 0)
                     self.assertRegex(done.stdout, f"(?s)^usage: {name} .*--device")
 

@@ -139,7 +139,7 @@ class BadUsage(CuemuTest):
             "a.cu -arch=fast": "such as sm_80",
             "a.cu -std=c99": "such as c++17",
             "a.cu -x rust": "cu, c++ or c",
-            "a.cu --default-stream per-thread": "does not support",
+            "a.cu --default-stream mine": "legacy or per-thread",
             "a.cu -Xcompiler -fsanitize=address": "cannot be combined",
             "a.cu --shared": "does not support -shared",
             "notes.txt": "-x cu",

@@ -51,6 +51,12 @@ class Installation(PrimerTest):
         text = self.primer(1, "doctor", "--backend", "gpu").stdout
         self.assertRegex(text, r"PROBLEM +GPU +Old \(sm_61\).*no code.*\n +fix: install an older")
 
+    def test_cuda_11_is_too_old(self):
+        self.pretend("echo 86 Fine", NVCC.replace("13.0", "11.8"))
+        self.assertEqual(self.choice("auto")[0], "emulator")
+        text = self.primer(0, "doctor").stdout
+        self.assertIn("Back end: emulator (the toolkit, CUDA 11.8, is too old", text)
+
     def test_gpu_back_end_never_falls_back(self):
         self.pretend("echo cudaErrorNoDevice >&2; exit 1")
         self.assertEqual(self.choice("auto"), ("emulator", ""))

@@ -5,6 +5,7 @@ import sys
 
 from front_door import ROOT, PrimerTest
 
+from primer import needs
 from primer.commands.test import count_outcomes
 
 ECHO = """#include <stdio.h>
@@ -33,6 +34,10 @@ int main() {
     cudaDeviceSynchronize();
     cudaFree(d_v);
 }
+"""
+USES_SEVEN = """extern __device__ int seven;
+__global__ void show() { printf("%d\\n", seven); }
+int main() { show<<<1, 1>>>(); return cudaDeviceSynchronize(); }
 """
 # Makes a program that prints the emulator's setting, and the arguments that it was built with.
 NVCC = """#!/bin/sh
@@ -81,6 +86,33 @@ class OwnFile(PrimerTest):
         self.assertIn("--fast changes nothing on a GPU", done.stderr)
         self.assertRegex(done.stdout, r"^checks= .*overrun.cu")
         self.assertNotIn("--fast", done.stdout)
+
+    def test_libraries_and_rdc_reach_nvcc(self):
+        self.environment["CUDACXX"] = str(self.write("cuda/nvcc", NVCC, 0o755))
+        self.write("mine.h", "#include <cublas_v2.h>\n// #include <cufft.h>\n")
+        file = self.write("a.cu", '#include "mine.h"\n__global__ void k() { {} k<<<1, 1>>>(); }')
+        done = self.primer(0, "run", "--backend", "gpu", file)
+        self.assertIn(" -lcublas -rdc=true -lcudadevrt ", done.stdout)
+
+    def test_files_share_device_code(self):
+        one = self.write("one.cu", "__device__ int seven = 7;")
+        two = self.write("two.cu", USES_SEVEN)
+        self.assertEqual(self.primer(0, "run", one, two).stdout, "7\n")
+
+    def test_only_what_is_needed(self):
+        cases = {
+            (ECHO, OVERRUN): [],
+            ('__device__ int f(); __device__ int f() { puts("<<<"); }', ""): [],
+            ("__device__ int a[] = {f(1)}; int main() { k<<<1, 1>>>(); }",): [],
+            ("#include <curand.h>\n#include <curand_kernel.h>",): [],
+            ("__device__ float f(float x);", ""): ["-rdc=true"],
+            ("curandCreateGenerator(&g, 0);", '# include "nccl.h"'): ["-lnccl", "-lcurand"],
+            ("void f() { g([=] __device__(int) {}); k<<<1, 1>>>(); }",): ["--extended-lambda"],
+        }
+        for units, expected in cases.items():
+            self.assertEqual(needs.flags(units), expected, units)
+        self.assertEqual(needs.flags(["cg::this_cluster();"]), [])
+        self.assertEqual(needs.flags(["cg::this_cluster();"], emulated=True), ["-arch=sm_90"])
 
     def test_a_kill_ends_the_program_and_removes_it(self):
         file = self.write("echo.cu", ECHO.replace('printf("%c', 'fflush(stdout);\nprintf("%c'))

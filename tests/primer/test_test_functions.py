@@ -30,6 +30,9 @@ primer_test(toy failed_with_no_reason ARGS 77 "a time machine")
 primer_test(toy failed_without_77 ARGS 1 "skipped: needs a time machine, TEST SKIPPED")
 primer_test(toy failed_as_not_huge ARGS 2 "not enough device memory")
 primer_test(toy passed_as_expected ARGS 77 "skipped: too cold" EXIT 77)
+primer_program(lacks MISSING "MPI. Install it: apt install mpi")
+primer_test(lacks skipped_for_its_library)
+primer_test(lacks passed_with_the_line EXIT 77 MATCH "this needs MPI. Install it: apt install mpi")
 primer_fault(toy failed_skip FROM "return 0; //" TO "return 77; //")
 primer_runs(toy passed_in_one_process EACH "run 1" "run 2" "run 3" ARGS more)
 primer_runs(toy failed_in_the_middle EACH "run 1" "run 9" "run 3" ARGS more)
@@ -50,7 +53,7 @@ class Functions(PrimerTest):
             subprocess.run(["cmake", *step], check=True, stdout=subprocess.DEVNULL)
         command = ["ctest", "--test-dir", build, "-E", "default"]
         report = subprocess.run(command, capture_output=True, text=True).stdout
-        outcomes = re.findall(r"Test +#\d+: toy\.(?:fault_)?(\w+) [ .*]*(\w+)", report)
-        self.assertEqual(len(outcomes), len(TESTS.splitlines()) - 1, report)
+        outcomes = re.findall(r"Test +#\d+: \w+\.(?:fault_)?(\w+) [ .*]*(\w+)", report)
+        self.assertEqual(len(outcomes), len(TESTS.splitlines()) - 2, report)
         for name, outcome in outcomes:
             self.assertEqual(outcome.lower(), name.split("_")[0], name)

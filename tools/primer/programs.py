@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from primer import course, paths, toolchain
+from primer import course, needs, paths, toolchain
 from primer.backend import Backend
 from primer.console import say
 from primer.errors import PrimerError, UsageError
@@ -77,6 +77,7 @@ def compiled(files: list[Path], chosen: Backend, extra: Sequence[str] = ()) -> I
     """A program built from the user's own files, which lasts until the block ends."""
     # The course's own headers are on the path, so a student's file can include "common.h".
     flags = ["-lineinfo", f"-I{paths.ROOT / 'common'}", *extra]
+    flags += needs.flags_for_files(files, emulated=chosen.name == "emulator")
     with tempfile.TemporaryDirectory(prefix="primer-") as scratch:
         program = Path(scratch) / files[0].stem
         command = [*toolchain.compiler(chosen), *flags, *map(str, files), "-o", str(program)]

@@ -14,7 +14,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from primer import files, paths, toolchain
+from primer import files, needs, paths, toolchain
 from primer.errors import PrimerError
 from primer.exercises import harness, report, source, supplied
 from primer.exercises.bundle import Bundle
@@ -75,6 +75,8 @@ class Program:
         compiler = toolchain.nvcc() if self._gpu else [str(toolchain.cuemu())]
         common = paths.ROOT / "common"
         linking = ["-rdc=true"] if self._units[1:] else []
+        if self._gpu:  # cuemu has its libraries built in.
+            linking += [flag for flag in needs.flags(self._sources.values()) if flag not in linking]
         argv = (*compiler, f"-I{common}", *linking, *self._units, "-o", "program")
         readable = (Path(compiler[0]).resolve().parent.parent, common)
         outcome = self._runner.run(
