@@ -29,7 +29,7 @@ static void instrumentCondition(Token *keyword, RewriteOptions options) {
     Token *first = keyword + 2, *close = keyword[1].partner;
     Token *semicolon = findAtDepth(first, close, ";");
     Token *second = semicolon < close ? findAtDepth(semicolon + 1, close, ";") : close;
-    const char *tick = is(keyword, "if") ? "" : loopTick(keyword, options);
+    const char *tick = is(keyword, "if") ? breakTick(keyword) : loopTick(keyword, options);
     if (is(keyword, "while") && first + 1 == close && isAny(first, "1 true") &&
         !is(close + 1, ";")) {
         replace(keyword, "for");

@@ -15,7 +15,7 @@ typedef struct {
     Token *first, *end;
 } Span;
 
-static Token *endOfStatement(Token *token) {
+Token *endOfStatement(Token *token) {
     while (token->kind != TOKEN_EDGE && !isAny(token, "; { }"))
         token = stepOver(token);
     return is(token, "{") ? token->partner : token;
@@ -57,29 +57,53 @@ static const char *positionOf(Span side) {
                          : "0";
 }
 
-// What is left of the first comparison in `a < b && ...`, as an expression; NULL if unknown.
-static const char *distanceOf(Span condition, Span increment) {
-    if (findAtDepth(condition.first, condition.end, "|| or ? , =") < condition.end)
-        return NULL;
-    condition.end = findAtDepth(condition.first, condition.end, "&& and");
-    Token *sign = findAtDepth(condition.first, condition.end, "< <= > >= !=");
+// How far a comparison is from changing, as an expression; NULL if unknown. `goesOnIf` is the
+// value that keeps the loop going.
+static const char *distanceOf(Span condition, bool goesOnIf) {
+    Token *sign = findAtDepth(condition.first, condition.end, "< <= > >= != ==");
     if (sign == condition.end) // while (n--)
-        return condition.end - condition.first == 2 &&
-                       findAtDepth(condition.first, condition.end, "--") < condition.end
-                   ? positionOf(condition)
+        return goesOnIf && !equal(positionOf(condition), "0")
+                   ? format("__builtin_fabs(%s)", positionOf(condition))
                    : NULL;
     Span left = {condition.first, sign}, right = {sign + 1, condition.end};
     if (isAny(right.first, "< <= > >=") || findAtDepth(right.first, right.end, ">") < right.end)
         return NULL; // A shift, or a template's arguments.
-    const char *ahead = format("%s - %s", positionOf(right), positionOf(left));
-    if (is(sign, ">=") && isPlain(left) && isPlain(right)) // An unsigned number never gets below 0.
-        return format("::cuemu::isUnsigned(%s) && %s <= 0 ? 0 : -(%s)",
-                      originalText(left.first, left.end), positionOf(right), ahead);
-    if (!is(sign, "!="))
-        return format(isAny(sign, "< <=") ? "%s" : "-(%s)", ahead);
-    // A longer stride might step over the limit.
-    bool stepsByOne = findAtDepth(increment.first, increment.end, "++ --") < increment.end;
-    return stepsByOne && isPlain(right) ? format("__builtin_fabs(%s)", ahead) : NULL;
+    const char *limit = positionOf(right), *ahead = format("%s - %s", limit, positionOf(left));
+    if (isAny(sign, "!= =="))
+        return is(sign, "!=") == goesOnIf ? format("__builtin_fabs(%s)", ahead) : NULL;
+    bool rises = isAny(sign, "< <=") == goesOnIf, mustPass = isAny(sign, "<= >=") == goesOnIf;
+    const char *distance = format(rises ? "%s" : "-(%s)", ahead);
+    if (!isPlain(left) || !isPlain(right))
+        return distance;
+    return format("::cuemu::canBe(%s, %s + %d) ? %s : 0", originalText(left.first, left.end), limit,
+                  !mustPass ? 0
+                  : rises   ? 1
+                            : -1,
+                  distance);
+}
+
+// Appends a call of cuemuNoteLoop for each comparison that can end the loop by itself.
+static void addNotes(Text *notes, Span condition, bool goesOnIf) {
+    while (is(condition.first, "(") && condition.first->partner + 1 == condition.end)
+        condition = (Span){condition.first + 1, condition.end - 1};
+    if (condition.first >= condition.end ||
+        findAtDepth(condition.first, condition.end, goesOnIf ? "? , = || or" : "? , = && and") <
+            condition.end)
+        return;
+    Token *joint = findAtDepth(condition.first, condition.end, "&& and || or");
+    if (joint < condition.end) {
+        addNotes(notes, (Span){condition.first, joint}, goesOnIf);
+        addNotes(notes, (Span){joint + 1, condition.end}, goesOnIf);
+    } else if (distanceOf(condition, goesOnIf)) {
+        addString(notes, format("%s::cuemuNoteLoop(%s)", notes->length ? ", " : "",
+                                distanceOf(condition, goesOnIf)));
+    }
+}
+
+static const char *tickWithNotes(const char *spend, Span condition, bool goesOnIf) {
+    Text notes = emptyText();
+    addNotes(&notes, condition, goesOnIf);
+    return notes.length ? format("(%s ? (%s) : void())", spend, notes.data) : NULL;
 }
 
 // for (int k = 0; k < 16; k++), where the body only reads k.
@@ -113,9 +137,18 @@ const char *loopTick(Token *keyword, RewriteOptions options) {
     if (options.withoutHooks && is(keyword, "for") && countsUpByOne(condition, increment, body))
         spend = format("!::cuemu::isSmallConstant(%s) && %s",
                        originalText(condition.first + 2, condition.end), spend);
-    const char *distance = distanceOf(condition, increment);
-    return distance ? format("(%s ? ::cuemuNoteLoop(%s) : void())", spend, distance)
-                    : format("void(%s)", spend);
+    const char *tick = tickWithNotes(spend, condition, true);
+    return tick ? tick : format("void(%s)", spend);
+}
+
+const char *breakTick(Token *keyword) {
+    Token *close = keyword[1].partner;
+    bool breaks = is(close + 1, "break") || (is(close + 1, "{") && is(close + 2, "break"));
+    bool hasInitializer = findAtDepth(keyword + 2, close, ";") < close;
+    const char *tick = breaks && !hasInitializer
+                           ? tickWithNotes("::cuemu::spend(1)", (Span){keyword + 2, close}, false)
+                           : NULL;
+    return tick ? tick : "";
 }
 
 const char *jumpTick(void) {

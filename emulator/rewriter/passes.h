@@ -30,6 +30,9 @@ void instrumentDeviceCode(const Declaration *function, RewriteOptions options);
 // for a goto.
 const char *loopTick(Token *keyword, RewriteOptions options);
 const char *jumpTick(void);
+Token *endOfStatement(Token *token); // Its ; or its last }.
+// The same for an `if` that leaves a loop; "" for any other.
+const char *breakTick(Token *keyword);
 
 // atomics.c: atomics whose results nobody uses say so.
 void markUnusedAtomics(const Declaration *function, Declarations functions);

@@ -12,9 +12,14 @@ enum { LOOKS = 1, LOOPS = 2, WAITS = LOOKS | LOOPS };
 static unsigned traitsOfLoop(Token *keyword) {
     Token *close = keyword[1].partner, *condition = findAtDepth(keyword + 2, close, ";");
     Token *end = condition < close ? findAtDepth(condition + 1, close, ";") : close;
-    bool counts =
-        condition == close || (findAtDepth(condition, end, "< <= > >=") < end && end + 1 < close);
-    return counts ? 0 : LOOPS;
+    if (condition < close && (findAtDepth(condition, end, "< <= > >=") == end ||
+                              findAtDepth(condition, end, "&&") < end || end + 1 >= close))
+        return LOOPS;
+    // A loop that counts may still be a wait with a limit.
+    for (Token *token = close, *last = endOfStatement(close + 1); token < last; token++)
+        if (isAny(token, "break return"))
+            return LOOPS;
+    return 0;
 }
 
 static unsigned ownTraits(const Declaration *function) {
@@ -22,6 +27,8 @@ static unsigned ownTraits(const Declaration *function) {
     for (Token *token = function->start; token < function->end; token++) {
         if (is(token, "volatile") || (isAtomicCall(token) && !isStatement(token)))
             traits |= LOOKS;
+        else if (token > function->body && sameText(token, function->name) && !function->isLambda)
+            traits |= LOOPS;
         else if (isAny(token, "goto __threadfence") ||
                  (is(token, "while") && !isAny(token + 2, "0 false")))
             traits |= LOOPS;
@@ -47,6 +54,15 @@ static bool hasVolatileOutsideFunctions(Tokens tokens, Declarations functions) {
         if (outside)
             return true;
     }
+    return false;
+}
+
+// Any function might then call it.
+static bool hasAddressTaken(Tokens tokens, const Declaration *function) {
+    for (const Token *token = tokens.first; token < tokens.end; token++)
+        if (!token->inSystemHeader && sameText(token, function->name) &&
+            isAny(token + 1, ", ; ) }"))
+            return true;
     return false;
 }
 
@@ -79,6 +95,8 @@ bool *findWaitingFunctions(Tokens tokens, Declarations functions, RewriteOptions
         bool isElsewhere =
             options.relocatable && !function->body && function->space != RUNS_ON_HOST;
         traits[i] = isDeviceCode(function) ? ownTraits(function) : isElsewhere ? WAITS : 0;
+        if (traits[i] && function->space != RUNS_AS_KERNEL && hasAddressTaken(tokens, function))
+            ofAll |= traits[i];
     }
     while (inheritTraits(functions, traits)) {
     }

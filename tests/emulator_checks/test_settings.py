@@ -1,6 +1,5 @@
 """The CUEMU_* settings, the report, and running in tight surroundings."""
 
-import os
 import shutil
 import subprocess
 import unittest

@@ -16,7 +16,7 @@ SOURCE = HERE / "faulty/long_runs.cu"
 LIMIT = 100_000  # Each finite kernel takes several times as many steps.
 THREADS = 4 * 32
 ENDLESS = ["sine", "wraps", "neverNegative", "wrongWay", "zeroStride", "outerLoop"]
-ENDLESS += ["resetsItsCounter", "lastBlockOnly"]
+ENDLESS += ["resetsItsCounter", "lastBlockOnly", "belowZero"]
 HOURS_OF_WORK = ["monteCarlo", "10000", "100000000"]
 
 
@@ -47,7 +47,8 @@ class Verdicts(unittest.TestCase):
         samples = 10_000
         total = sum(hits(thread, samples) for thread in range(THREADS))
         cases = dict.fromkeys(
-            ["monteCarlo", "countsDown", "nested", "withBarriers"], (samples, total)
+            ["monteCarlo", "countsDown", "breaksOut", "secondCondition", "nested", "withBarriers"],
+            (samples, total),
         )
         cases["largest"] = 2**20, max(i * 2654435761 % 2**32 >> 8 for i in range(2**20))
         cases["waitsForWork"] = 5 * LIMIT, hits(0, 5 * LIMIT)

@@ -45,8 +45,14 @@ template <class T> CUEMU_INLINE double position(const T &value) {
         return 0;
 }
 
-template <class T> CUEMU_INLINE bool isUnsigned(const T &) {
-    return std::is_unsigned_v<T>;
+// Whether a counter of this type can have the value, as an unsigned one cannot have -1.
+template <class T> CUEMU_INLINE bool canBe(const T &, double value) {
+    if constexpr (std::is_integral_v<T>) {
+        double values = __builtin_ldexp(1, 8 * sizeof(T));
+        return std::is_signed_v<T> ? value >= -values / 2 && value < values / 2
+                                   : value >= 0 && value < values;
+    }
+    return true;
 }
 
 } // namespace cuemu

@@ -32,7 +32,7 @@ static bool admit(const Buffer *buffer, uintptr_t address, unsigned manner) {
 }
 
 static NOINLINE void append(Chunk *chunk, uint16_t *recent, Atomic atomic) {
-    *recent = (uint16_t)chunk->atomics.count;
+    recent[0] = recent[atomic.bytes / sizeof(uint64_t)] = (uint16_t)chunk->atomics.count;
     APPEND(chunk->atomics, atomic);
     if (chunk->atomics.count == MOST_PUT_OFF)
         emuTakeTurn();
@@ -44,7 +44,7 @@ ALWAYS_INLINE void putOff(Atomic atomic, unsigned manner) {
         &chunk->recent[(uintptr_t)atomic.address / sizeof(uint32_t) % RECENT_ATOMICS];
     Atomic *latest = *recent < chunk->atomics.count ? &chunk->atomics.items[*recent] : NULL;
     if (manner & CUEMU_ATOMIC_JOINS && latest && latest->address == atomic.address &&
-        latest->step == atomic.step)
+        latest->step == atomic.step && recent[atomic.bytes / sizeof(uint64_t)] == *recent)
         latest->value = atomic.step(latest->value, atomic.value, 0);
     else
         append(chunk, recent, atomic);

@@ -5,8 +5,8 @@
 //
 // Following loops is slow, so it is done only in the last eighth of the budget. An inner loop nears
 // its limit again and again within an endless one, so a loop that was ever seen to start over does
-// not count. If such a loop is long, the verdict waits until it has started over twice: by then a
-// finite loop around it has shown itself.
+// not count. If such a loop is long, the verdict waits until it has started over a dozen times: by
+// then a finite loop around it has shown itself.
 #include "workers/watchdog.h"
 
 #include "checks/ordering.h"
@@ -19,7 +19,10 @@
 #include "workers/turns.h"
 
 enum { STEPS_PER_SLICE = 4096, SLICES_PER_LOOK_UP = 8, POLLS_PER_TURN = 8, STEPS_PER_POLL = 64 };
-enum { LOOPS_FOLLOWED = 32 };
+enum { LOOPS_FOLLOWED = 32, RESTARTS_AWAITED = 12 };
+
+// Months of counting, as after a 64-bit counter has gone below 0.
+static const double OUT_OF_REACH = 1e15;
 
 struct LoopNotes {
     uint64_t block;
@@ -172,19 +175,19 @@ static struct Loop *loopAt(Pc pc) {
 void cuemuNoteLoop(double distance) {
     Watchdog *watchdog = &emuWorker.watchdog;
     struct Loop *loop = loopAt(CALLER());
-    if (!loop)
+    if (!loop || distance > OUT_OF_REACH)
         return;
     bool known = loop->stretch != 0, justSeen = loop->stretch == watchdog->stretch;
-    bool nearer = known && distance < loop->distance;
-    loop->startsOver |= known && !nearer;
-    loop->restarts = justSeen ? loop->restarts + !nearer : 0;
-    loop->nearingSince = justSeen && nearer ? loop->nearingSince : watchdog->spent;
+    bool nearer = known && distance < loop->distance, further = known && distance > loop->distance;
+    loop->startsOver |= further;
+    loop->restarts = justSeen ? loop->restarts + further : 0;
+    loop->nearingSince = justSeen && !further ? loop->nearingSince : watchdog->spent;
     loop->distance = distance;
     loop->stretch = watchdog->stretch;
     bool isLong = watchdog->spent - loop->nearingSince > eighth() / 3;
     if (nearer && !loop->startsOver && (isLong || !justSeen))
         emuNoteProgress();
-    else if (isLong && loop->restarts < 2)
+    else if (nearer && isLong && loop->restarts < RESTARTS_AWAITED)
         watchdog->limit = MAX(watchdog->limit, watchdog->spent + eighth());
 }
 

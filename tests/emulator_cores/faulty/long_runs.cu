@@ -43,6 +43,24 @@ __global__ void countsDown(Job job) {
     atomicAdd(job.result, hits);
 }
 
+__global__ void breaksOut(Job job) {
+    unsigned state = threadInGrid(), hits = 0;
+    for (unsigned i = 0;; hits += hitsTheDisc(&state))
+        if (i++ >= job.n)
+            break;
+    atomicAdd(job.result, hits);
+}
+
+// The counter is not the first condition, and rises only in every other pass.
+__global__ void secondCondition(Job job) {
+    unsigned state = threadInGrid(), hits = 0, i = 0;
+    for (bool rests = false; hits != ~0u && (i < job.n); rests = !rests) {
+        hits += rests ? 0 : hitsTheDisc(&state);
+        i += !rests;
+    }
+    atomicAdd(job.result, hits);
+}
+
 __global__ void nested(Job job) {
     unsigned state = threadInGrid(), hits = 0;
     for (unsigned batch = 0; batch < job.n / 10; batch++)
@@ -90,6 +108,13 @@ __global__ void wraps(Job job) {
 __global__ void neverNegative(Job job) {
     unsigned state = 0, hits = 0, last = *job.flag;
     for (unsigned i = job.n; i >= last; i--) // neverNegative
+        hits += hitsTheDisc(&state);
+    *job.result = hits;
+}
+
+__global__ void belowZero(Job job) {
+    unsigned state = 0, hits = 0;
+    for (size_t left = job.n + 1; left > 0; left -= 2) // belowZero
         hits += hitsTheDisc(&state);
     *job.result = hits;
 }
@@ -156,6 +181,9 @@ int main(int argc, char **argv) {
     OFFER(largest);
     OFFER(monteCarlo);
     OFFER(countsDown);
+    OFFER(breaksOut);
+    OFFER(secondCondition);
+    OFFER(belowZero);
     OFFER(nested);
     OFFER(withBarriers);
     OFFER(waitsForWork);
