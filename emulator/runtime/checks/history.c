@@ -41,19 +41,31 @@ static void takeView(const Clock *clock) {
         view.firstUnordered < total ? past(view.firstUnordered)->firstEpoch : nextEpoch());
 }
 
+void emuNoteUse(Region region, bool writes) {
+    if (region.address)
+        APPEND(past(total - 1)->uses, (RegionUse){region, writes});
+}
+
+static void remember(const Operation *operation) {
+    PastOperation *entry = past(total++);
+    *entry = (PastOperation){
+        .serial = operation->serial,
+        .slot = operation->slot,
+        .streamNumber = operation->streamNumber,
+        .firstEpoch = nextEpoch(),
+        .isCopy = operation->kind == OP_COPY || operation->kind == OP_SET,
+        .call = operation->call,
+        .kernel = operation->kind == OP_LAUNCH ? operation->launch.kernel->source->name : NULL,
+        .pc = operation->pc,
+        .uses = {entry->uses.items, 0, entry->uses.capacity},
+    };
+    emuNoteUse(operation->to, true);
+    emuNoteUse(operation->from, false);
+}
+
 void emuBeginOperation(const Operation *operation) {
     if (isRemembered(operation))
-        *past(total++) = (PastOperation){
-            .serial = operation->serial,
-            .slot = operation->slot,
-            .streamNumber = operation->streamNumber,
-            .firstEpoch = nextEpoch(),
-            .call = operation->call,
-            .kernel = operation->kind == OP_LAUNCH ? operation->launch.kernel->source->name : NULL,
-            .pc = operation->pc,
-            .written = operation->to,
-            .read = operation->from,
-        };
+        remember(operation);
     view.operation = operation;
     takeView(&operation->clock);
 }
@@ -127,7 +139,9 @@ void emuReportUnordered(const Buffer *buffer, const Access *access, const PastOp
         emuPhrase("%s it at %s", earlierWrote ? "writes" : "reads", emuPlace(emuLocate(earlierPc)));
     if (!view.operation) {
         emuAppend(&diagnostic->title, "the host %s memory that a pending %s uses", verb,
-                  earlier->kernel ? "kernel" : "copy");
+                  earlier->kernel   ? "kernel"
+                  : earlier->isCopy ? "copy"
+                                    : "library call");
         emuAppend(&diagnostic->detail, "%s\n%s %s, and nothing has waited for it",
                   emuElementInFull(buffer, access), other, conflict);
         emuAppend(&diagnostic->hint, "call %s first.",
@@ -180,15 +194,18 @@ void emuCheckAgainstCopies(Buffer *buffer, const Access *access) {
         const PastOperation *copy = past(i);
         if (copy->kernel || isOrdered(copy))
             continue;
-        bool wrote = overlaps(copy->written, access);
-        if (wrote || (access->writes && overlaps(copy->read, access))) {
-            Access first = *access;
-            first.address = MAX(access->address, (wrote ? copy->written : copy->read).address);
-            first.bytes = 1;
-            emuReportUnordered(buffer, &first, copy, copy->pc, wrote);
+        bool reported = false;
+        for (size_t j = 0; j < copy->uses.count; j++) {
+            RegionUse use = copy->uses.items[j];
+            if (!reported && (use.writes || access->writes) && overlaps(use.region, access)) {
+                Access first = *access;
+                first.address = MAX(access->address, use.region.address);
+                first.bytes = 1;
+                emuReportUnordered(buffer, &first, copy, copy->pc, use.writes);
+                reported = true;
+            }
+            exclude(buffer, use.region, access);
         }
-        exclude(buffer, copy->written, access);
-        exclude(buffer, copy->read, access);
     }
 }
 

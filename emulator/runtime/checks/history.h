@@ -1,5 +1,5 @@
 // The latest operations that ran, for finding races between streams and with the host. Kernels
-// leave stamps in the buffers; a copy is remembered here, as a range.
+// leave stamps in the buffers; a copy or a library call is remembered here, as regions.
 #ifndef CUEMU_CHECKS_HISTORY_H
 #define CUEMU_CHECKS_HISTORY_H
 
@@ -8,19 +8,25 @@
 #include "model/operation.h"
 
 typedef struct {
+    Region region;
+    bool writes;
+} RegionUse;
+
+typedef struct {
     uint64_t serial;
     int slot, streamNumber;
     Epoch firstEpoch;
-    bool fenced;
-    const char *call, *kernel; // `kernel` is null for a copy.
+    bool fenced, isCopy;
+    const char *call, *kernel; // `kernel` is null for a copy or a library call.
     Pc pc;
-    Region written, read;
+    LIST(RegionUse) uses;
 } PastOperation;
 
 enum { REMEMBERED_OPERATIONS = 512 };
 
 static inline bool isRemembered(const Operation *operation) {
-    return operation->kind == OP_LAUNCH || operation->kind == OP_COPY || operation->kind == OP_SET;
+    return operation->kind == OP_LAUNCH || operation->kind == OP_COPY ||
+           operation->kind == OP_SET || operation->kind == OP_TASK;
 }
 
 // Between these two calls the checks take the operation's point of view.
@@ -36,6 +42,9 @@ void emuForgetHostView(void);
 
 void emuNoteHostPoll(void);
 void emuNoteCopied(Buffer *buffer);
+
+// Adds to what the operation that has begun is remembered to use.
+void emuNoteUse(Region region, bool writes);
 
 // The operation that ran in this epoch; null if it is forgotten, which counts as ordered.
 const PastOperation *emuOperationAt(Epoch epoch);

@@ -22,7 +22,8 @@ typedef enum {
     OP_FREE,
     OP_PREFETCH,
     OP_RECORD,
-    OP_HOST_FUNCTION
+    OP_HOST_FUNCTION,
+    OP_TASK // A library's work: see streams/tasks.h.
 } OperationKind;
 
 typedef struct {
@@ -34,7 +35,8 @@ typedef struct {
     Clock clock;
     int slot, streamNumber, device;
 
-    Launch launch;
+    Launch launch; // A task has only its kernel, which is its entry in the report, and its closure.
+    void (*task)(const void *closure);
     Region to, from;
     int value; // The byte to set, or the processor to prefetch to.
     cudaEvent_t event;

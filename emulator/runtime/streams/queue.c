@@ -13,6 +13,7 @@
 #include "report/stop.h"
 #include "streams/events.h"
 #include "streams/handles.h"
+#include "streams/tasks.h"
 #include "streams/transfers.h"
 #include "workers/launch.h"
 
@@ -55,6 +56,9 @@ static void perform(const Operation *operation) {
     case OP_SET:
     case OP_FREE:
         emuRunTransfer(operation);
+        break;
+    case OP_TASK:
+        emuRunTask(operation);
         break;
     case OP_PREFETCH:
         prefetch(operation);
