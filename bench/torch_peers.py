@@ -88,3 +88,14 @@ def host_add(pointers: Any, sizes: Any) -> Work:
         h_c.copy_(torch.add(a, b, out=c), non_blocking=True)
 
     return work
+
+
+def snake(pointers: Any, sizes: Any) -> Work:
+    """{x, y}, {n, whether to compile}"""
+    x, y = (on_device(pointers[i], sizes[0]) for i in range(2))
+
+    def formula(x: Any, y: Any) -> None:
+        torch.add(x, torch.sin(1.5 * x) ** 2 / 1.5, out=y)
+
+    form = torch.compile(formula, fullgraph=True) if sizes[1] else formula
+    return lambda: form(x, y)

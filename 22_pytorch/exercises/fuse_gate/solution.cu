@@ -1,0 +1,22 @@
+// Make it efficient: the values are right, but two results go to memory only to be read back.
+//
+// gate() sets y = sigmoid(x) * x * g, the gate in the feed-forward layers of many language models.
+// All three arrays are in device memory. Write each element once.
+
+#include <math.h>
+#include <stddef.h>
+
+// BEGIN ANSWER
+__global__ void gateKernel(const float *x, const float *g, float *y, size_t n) {
+    size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n)
+        y[i] = x[i] / (1 + expf(-x[i])) * g[i];
+}
+// END ANSWER
+
+void gate(const float *x, const float *g, float *y, size_t n) {
+    unsigned blocks = (unsigned)((n + 255) / 256);
+    // BEGIN ANSWER
+    gateKernel<<<blocks, 256>>>(x, g, y, n);
+    // END ANSWER
+}
