@@ -3,7 +3,10 @@
 #include "libraries/library.h"
 
 #include "api/work.h"
+#include "host/accesses.h"
 #include "report/failures.h"
+#include "report/phrases.h"
+#include "report/stop.h"
 
 static Kernel *entryOfCall(void) {
     typedef struct {
@@ -41,6 +44,25 @@ cudaError_t emuFinishStream(cudaStream_t handle) {
         return emuRefuseDuringCapture(stream->capture);
     emuWaitFor(&stream->clock);
     return emuDeviceState();
+}
+
+void emuUseOnHost(const char *name, const void *address, size_t bytes, bool writes,
+                  const char *hint) {
+    Access access = {
+        .address = (uintptr_t)address, .bytes = bytes, .pc = emuCall.pc, .writes = writes};
+    const Buffer *buffer = emuBufferAt(access.address);
+    if (!buffer || hostCanAccess(buffer)) {
+        if (bytes)
+            emuHostAccess(access);
+        return;
+    }
+    Diagnostic *diagnostic = emuDiagnosticAt(NULL, KIND_DEVICE_MEMORY_ON_HOST, emuCall.pc, 0);
+    emuAppend(&diagnostic->title, "%s was given device memory as %s, which it uses on the host",
+              emuCall.name, name);
+    emuAppend(&diagnostic->detail, "%s",
+              emuElementInFull(buffer, &(Access){.address = access.address}));
+    emuAppend(&diagnostic->hint, "%s", hint);
+    emuStopProgram();
 }
 
 void emuRecordStatus(const char *statusName, int status, const char *hint, const char *format,

@@ -15,6 +15,11 @@ cudaError_t emuQueueTask(cudaStream_t stream, void (*run)(const void *arguments)
 // For a call that hands a result to the host.
 cudaError_t emuFinishStream(cudaStream_t stream);
 
+// Checks memory that the running call itself is about to use, such as alpha. Device memory ends the
+// program, as the segmentation fault would with a GPU; the hint is for that.
+void emuUseOnHost(const char *name, const void *address, size_t bytes, bool writes,
+                  const char *hint);
+
 // Records a failure of the running call and returns its status, as FAIL does. The hint may be null.
 #define REFUSE(status, ...) (emuRecordStatus(#status, status, __VA_ARGS__), (status))
 PRINTF_LIKE(4)

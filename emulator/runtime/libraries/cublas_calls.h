@@ -1,0 +1,37 @@
+// How a cuBLAS call describes its arguments as a Job. Each builder notes the first illegal value,
+// and emuSubmitBlas then refuses the call, so a routine reads as its formula.
+#ifndef CUEMU_LIBRARIES_CUBLAS_CALLS_H
+#define CUEMU_LIBRARIES_CUBLAS_CALLS_H
+
+#include "cublas_v2.h"
+#include "libraries/library.h"
+#include "libraries/matrices.h"
+
+// Starts a call whose matrices and scalars have this type, unless they are given another.
+cublasStatus_t emuBeginBlas(cublasHandle_t handle, cudaDataType type);
+cublasStatus_t emuSubmitBlas(void (*task)(const void *job), Job job);
+cublasStatus_t emuSubmitReduction(void (*task)(const void *job), Job job, void *result,
+                                  cudaDataType type);
+
+// Returns the value, which must lie between these two.
+int emuBlasArgument(const char *name, int value, int least, int most);
+#define SIZE(n) emuBlasArgument(#n, n, 0, INT32_MAX)
+#define CHOICE(value, last) emuBlasArgument(#value, (int)(value), 0, last)
+#define TRANSPOSES(op) (CHOICE(op, CUBLAS_OP_C) != CUBLAS_OP_N)
+
+// `rows` and `columns` are those after the transposition.
+Matrix emuBlasMatrix(const char *name, const void *data, bool transposed, int rows, int columns,
+                     const char *leadingName, int leading);
+#define MATRIX(A, transposed, rows, columns, lda)                                                  \
+    emuBlasMatrix(#A, A, transposed, rows, columns, #lda, lda)
+
+// Level 1 takes any length and increment. The others refuse an increment of 0.
+Matrix emuBlasVector(const char *name, const void *data, int length, const char *incrementName,
+                     int increment, bool isLevel1);
+#define VECTOR1(x, n, incx) emuBlasVector(#x, x, n, #incx, incx, true)
+#define VECTOR(x, n, incx) emuBlasVector(#x, x, n, #incx, incx, false)
+
+Scalar emuBlasScalar(const char *name, const void *pointer);
+#define SCALAR(alpha) emuBlasScalar(#alpha, alpha)
+
+#endif

@@ -1,0 +1,274 @@
+// cuRAND's host API. A GPU's numbers depend on how it deals the output among its threads, so that
+// is copied: XORWOW takes each draw from the next of 4,096 subsequences, and Philox each four
+// numbers from the next of 65,536.
+#include "curand.h"
+
+#include "cuemu/random.h"
+#include "libraries/library.h"
+#include "streams/queue.h"
+
+enum { XORWOW_LANES = 4096, PHILOX_LANES = 65536 };
+
+typedef struct {
+    bool isPhilox, onHost;
+    bool hasBegun; // With this seed and offset.
+    uint64_t seed, offset;
+    uint64_t position; // XORWOW counts draws, of which a normal pair is one. Philox counts numbers.
+    cudaStream_t stream;
+} Sequence;
+
+typedef struct {
+    Sequence sequence;               // As of the latest call.
+    cuemuXorwow lanes[XORWOW_LANES]; // As of the latest task that ran.
+} Generator;
+
+typedef enum { BITS, UNIFORM, NORMAL, LOG_NORMAL } Distribution;
+
+typedef struct {
+    Distribution distribution;
+    bool isDouble;
+    void *output;
+    size_t count;
+    double mean, deviation;
+    curandGenerator_t handle;
+    Sequence sequence;
+} Request;
+
+static Objects generators;
+
+// ---- The numbers ----
+
+static size_t numbersPerDraw(const Request *request) {
+    return request->distribution >= NORMAL ? 2 : 1;
+}
+
+static size_t wordsPerNumber(const Request *request) {
+    return request->isDouble ? 2 : 1;
+}
+
+static double2 drawFrom(const Request *request, const unsigned *words) {
+    if (request->distribution == BITS)
+        return (double2){words[0], 0};
+    if (request->distribution == UNIFORM)
+        return (double2){
+            request->isDouble ? cuemuUniformDouble(words[0], words[1]) : cuemuUniform(words[0]), 0};
+    if (request->isDouble)
+        return cuemuNormalDoubles((uint4){words[0], words[1], words[2], words[3]});
+    float2 pair = cuemuNormals(words[0], words[1]);
+    return (double2){pair.x, pair.y};
+}
+
+static void store(const Request *request, size_t index, double value) {
+    if (request->distribution >= NORMAL)
+        value = request->mean + request->deviation * value;
+    if (request->distribution == LOG_NORMAL)
+        value = exp(value);
+    if (request->distribution == BITS)
+        ((unsigned *)request->output)[index] = (unsigned)value;
+    else if (request->isDouble)
+        ((double *)request->output)[index] = value;
+    else
+        ((float *)request->output)[index] = (float)value;
+}
+
+static void seedLanes(cuemuXorwow *lanes, uint64_t seed, uint64_t offset) {
+    cuemuXorwow state = cuemuXorwowSkip(cuemuXorwowSeed(seed), 0, offset / XORWOW_LANES);
+    for (size_t lane = 0; lane < XORWOW_LANES; lane++, state = cuemuXorwowSkip(state, 1, 0))
+        lanes[lane] = cuemuXorwowSkip(state, 0, lane < offset % XORWOW_LANES);
+}
+
+static void fillFromXorwow(const Request *request, cuemuXorwow *lanes) {
+    if (!request->sequence.hasBegun)
+        seedLanes(lanes, request->sequence.seed, request->sequence.offset);
+    size_t numbers = numbersPerDraw(request);
+    for (size_t draw = 0; draw < request->count / numbers; draw++) {
+        unsigned words[4] = {0};
+        for (size_t i = 0; i < numbers * wordsPerNumber(request); i++)
+            words[i] = cuemuXorwowNext(&lanes[(request->sequence.position + draw) % XORWOW_LANES]);
+        double2 values = drawFrom(request, words);
+        store(request, numbers * draw, values.x);
+        if (numbers == 2)
+            store(request, numbers * draw + 1, values.y);
+    }
+}
+
+static void fillFromPhilox(const Request *request) {
+    size_t blocks = wordsPerNumber(request), numbers = numbersPerDraw(request);
+    for (size_t index = 0; index < request->count;) {
+        uint64_t position = request->sequence.position + index, four = position / 4;
+        union {
+            uint4 blocks[2];
+            unsigned words[8];
+        } drawn = {0};
+        for (size_t i = 0; i < blocks; i++)
+            drawn.blocks[i] = cuemuPhilox(request->sequence.seed, four % PHILOX_LANES,
+                                          four / PHILOX_LANES * blocks + i);
+        for (size_t i = position % 4; i < 4 && index < request->count; i++, index++) {
+            double2 values = drawFrom(request, drawn.words + (i - i % numbers) * blocks);
+            store(request, index, i % numbers ? values.y : values.x);
+        }
+    }
+}
+
+static void fill(const Request *request) {
+    Generator *generator = findObject(&generators, (uintptr_t)request->handle);
+    if (request->sequence.isPhilox)
+        fillFromPhilox(request);
+    else if (generator)
+        fillFromXorwow(request, generator->lanes);
+    else
+        cuemuUnsupported("a graph that uses a destroyed cuRAND generator; nor does a GPU");
+}
+
+static void runRequest(const void *arguments) {
+    const Request *request = arguments;
+    if (USE(arrayOperand("the output", USE_WRITE, request->output, 4 * wordsPerNumber(request),
+                         request->count)))
+        fill(request);
+}
+
+// ---- The calls ----
+
+static curandStatus_t findSequence(curandGenerator_t handle, Sequence **sequence) {
+    Generator *generator = findObject(&generators, (uintptr_t)handle);
+    if (!generator)
+        return REFUSE(CURAND_STATUS_NOT_INITIALIZED, "create it with curandCreateGenerator first.",
+                      "the generator was never created, or has been destroyed");
+    *sequence = &generator->sequence;
+    return CURAND_STATUS_SUCCESS;
+}
+
+#define ENTER_GENERATOR()                                                                          \
+    ENTER();                                                                                       \
+    Sequence *sequence;                                                                            \
+    PASS_ON(findSequence(handle, &sequence))
+
+static curandStatus_t create(curandGenerator_t *handle, curandRngType_t type, bool onHost) {
+    switch (type) {
+    case CURAND_RNG_PSEUDO_DEFAULT:
+    case CURAND_RNG_PSEUDO_XORWOW:
+    case CURAND_RNG_PSEUDO_PHILOX4_32_10:
+        break;
+    case CURAND_RNG_PSEUDO_MRG32K3A:
+        cuemuUnsupported("cuRAND's MRG32k3a generator (it has XORWOW and Philox)");
+    case CURAND_RNG_PSEUDO_MTGP32:
+    case CURAND_RNG_PSEUDO_MT19937:
+        cuemuUnsupported("cuRAND's Mersenne Twisters (it has XORWOW and Philox)");
+    default:
+        if (type >= CURAND_RNG_QUASI_DEFAULT && type <= CURAND_RNG_QUASI_SCRAMBLED_SOBOL64)
+            cuemuUnsupported("cuRAND's Sobol generators (it has XORWOW and Philox)");
+        return REFUSE(CURAND_STATUS_TYPE_ERROR, NULL, "%d is not a type of generator", type);
+    }
+    if (!handle)
+        return REFUSE(CURAND_STATUS_INITIALIZATION_FAILED, NULL,
+                      "its argument `generator` is null");
+    Generator *generator = emuAllocate(sizeof *generator);
+    generator->sequence =
+        (Sequence){.isPhilox = type == CURAND_RNG_PSEUDO_PHILOX4_32_10, .onHost = onHost};
+    *handle = (curandGenerator_t)addObject(&generators, generator);
+    return CURAND_STATUS_SUCCESS;
+}
+
+curandStatus_t curandCreateGenerator(curandGenerator_t *handle, curandRngType_t type) {
+    ENTER();
+    return emuDeviceState() ? CURAND_STATUS_INITIALIZATION_FAILED : create(handle, type, false);
+}
+
+curandStatus_t curandCreateGeneratorHost(curandGenerator_t *handle, curandRngType_t type) {
+    ENTER();
+    return create(handle, type, true);
+}
+
+curandStatus_t curandDestroyGenerator(curandGenerator_t handle) {
+    ENTER_GENERATOR();
+    emuRunQueue(); // Its tasks need the lanes.
+    destroyObject(&generators, (uintptr_t)handle);
+    return CURAND_STATUS_SUCCESS;
+}
+
+curandStatus_t curandGetVersion(int *version) {
+    *version = CURAND_VERSION;
+    return CURAND_STATUS_SUCCESS;
+}
+
+curandStatus_t curandSetStream(curandGenerator_t handle, cudaStream_t stream) {
+    ENTER_GENERATOR();
+    sequence->stream = stream;
+    return CURAND_STATUS_SUCCESS;
+}
+
+curandStatus_t curandSetPseudoRandomGeneratorSeed(curandGenerator_t handle,
+                                                  unsigned long long seed) {
+    ENTER_GENERATOR();
+    sequence->hasBegun &= seed == sequence->seed;
+    sequence->seed = seed;
+    return CURAND_STATUS_SUCCESS;
+}
+
+curandStatus_t curandSetGeneratorOffset(curandGenerator_t handle, unsigned long long offset) {
+    ENTER_GENERATOR();
+    sequence->hasBegun = false;
+    sequence->offset = offset;
+    return CURAND_STATUS_SUCCESS;
+}
+
+curandStatus_t curandSetGeneratorOrdering(curandGenerator_t handle, curandOrdering_t order) {
+    ENTER_GENERATOR();
+    if (order == CURAND_ORDERING_PSEUDO_SEEDED || order == CURAND_ORDERING_PSEUDO_DYNAMIC)
+        cuemuUnsupported("cuRAND's seeded and dynamic orderings");
+    if (order < CURAND_ORDERING_PSEUDO_BEST || order > CURAND_ORDERING_PSEUDO_DYNAMIC)
+        return REFUSE(CURAND_STATUS_OUT_OF_RANGE, NULL, "%d is not a pseudorandom ordering", order);
+    return CURAND_STATUS_SUCCESS;
+}
+
+curandStatus_t curandGenerateSeeds(curandGenerator_t handle) {
+    ENTER_GENERATOR();
+    return CURAND_STATUS_SUCCESS; // On a GPU it only moves the set-up's time to here.
+}
+
+static curandStatus_t generate(curandGenerator_t handle, Request request) {
+    Sequence *sequence;
+    PASS_ON(findSequence(handle, &sequence));
+    size_t numbers = sequence->isPhilox ? 1 : numbersPerDraw(&request);
+    if (request.count % numbers)
+        return REFUSE(CURAND_STATUS_LENGTH_NOT_MULTIPLE,
+                      "round the count and the buffer up to an even size.",
+                      "normal numbers come in pairs, and %zu is odd", request.count);
+    if (!sequence->hasBegun)
+        sequence->position = sequence->offset;
+    request.handle = handle;
+    request.sequence = *sequence;
+    if (sequence->onHost) {
+        emuUseOnHost("the output", request.output, 4 * wordsPerNumber(&request) * request.count,
+                     true,
+                     "curandCreateGeneratorHost fills host memory, and curandCreateGenerator "
+                     "device memory.");
+        fill(&request);
+    } else if (emuQueueTask(sequence->stream, runRequest, &request, sizeof request)) {
+        return CURAND_STATUS_LAUNCH_FAILURE;
+    }
+    sequence->hasBegun = true;
+    sequence->position += request.count / numbers;
+    return CURAND_STATUS_SUCCESS;
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): T is a type.
+#define DEFINE_PLAIN(name, T, kind)                                                                \
+    curandStatus_t name(curandGenerator_t handle, T *output, size_t count) {                       \
+        ENTER();                                                                                   \
+        return generate(handle, (Request){kind, sizeof(T) == 8, output, count, .mean = 0});        \
+    }
+#define DEFINE_SHAPED(name, T, kind)                                                               \
+    curandStatus_t name(curandGenerator_t handle, T *output, size_t count, T mean, T deviation) {  \
+        ENTER();                                                                                   \
+        return generate(                                                                           \
+            handle, (Request){kind, sizeof(T) == 8, output, count, mean, .deviation = deviation}); \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
+DEFINE_PLAIN(curandGenerate, unsigned, BITS)
+DEFINE_PLAIN(curandGenerateUniform, float, UNIFORM)
+DEFINE_PLAIN(curandGenerateUniformDouble, double, UNIFORM)
+DEFINE_SHAPED(curandGenerateNormal, float, NORMAL)
+DEFINE_SHAPED(curandGenerateNormalDouble, double, NORMAL)
+DEFINE_SHAPED(curandGenerateLogNormal, float, LOG_NORMAL)
+DEFINE_SHAPED(curandGenerateLogNormalDouble, double, LOG_NORMAL)
