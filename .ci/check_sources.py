@@ -4,6 +4,7 @@ Usage: check_sources.py BUILD [PATH...]. BUILD is a build folder with compile_co
 has the flags of the emulator's C files. PATHs narrow the check.
 """
 
+import importlib.util
 import os
 import shutil
 import subprocess
@@ -43,12 +44,25 @@ def clang_cuda_flags(scratch: str) -> list[str]:
     return [*flags, "-include-pch", parsed]
 
 
+def flags_of(file: Path) -> list[str]:
+    """What a file needs beyond the toolkit's own headers."""
+    text = file.read_text("utf-8", "replace")
+    flags = ["-rdc=true"] if "-rdc=true" in text.partition("#include")[0] else []
+    if "#include <torch/" in text:
+        torch = importlib.util.find_spec("torch")
+        assert torch and torch.origin, "install .ci/requirements.txt"
+        flags += ["-isystem", str(Path(torch.origin).with_name("include")), "-DUSE_CUDA"]
+    return flags
+
+
 def commands_for(file: Path, build: str, cuda_flags: list[str]) -> list[list[str]]:
     if file.suffix == ".cu" and is_faulty(file):
         return [[*NVCC, "-w", str(file)]]
     if file.suffix == ".cu":
         tidy = [TIDY, "--quiet", f"--checks={NOT_FOR_CUDA}", str(file), "--", *cuda_flags]
-        return [[*NVCC, *STRICT, str(file)], tidy]
+        flags = flags_of(file)
+        tidy += [flag for flag in flags if flag != "-rdc=true"]
+        return [[*NVCC, *STRICT, *flags, str(file)], tidy]
     if file.suffix in (".c", ".cpp") and not is_faulty(file):
         return [[TIDY, "--quiet", *BUDGET, "-p", build, str(file)]]
     return []

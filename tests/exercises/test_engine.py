@@ -61,6 +61,16 @@ class Engine(InScratchFolder):
     def kinds(self, result):
         return [case.mistake and case.mistake.kind for case in result.cases]
 
+    def test_a_library_must_be_in_the_starter(self):
+        exercise = self.load_copy("vector_add", cases=[{"n": 33}])
+        include = "#include <cublas_v2.h>\n"
+        answer = f"{KERNELS}{HEAD}\n{RIGHT}\n}}\n"
+        result = check_text(exercise, include + answer, SEED)
+        self.assertEqual((result.mistake, result.score), ("library", 0))
+        self.assertTrue(check_text(exercise, f"// {include}{answer}", SEED).passed)
+        exercise.starter.write_text(include + exercise.starter.read_text("utf-8"), "utf-8")
+        self.assertNotEqual(check_text(exercise, include + answer, SEED).mistake, "library")
+
     def test_each_misdeed_costs_its_own_case(self):
         behaviours = [
             (RIGHT, None),

@@ -162,8 +162,11 @@ enum {
 typedef uint64_t (*cuemuAtomicStep)(uint64_t old, uint64_t value, uint64_t compare);
 
 // Returns the old bits. `manner` is a sum of the values above.
-uint64_t cuemuAtomic(void *address, uint64_t value, uint64_t compare, cuemuAtomicStep step,
-                     unsigned manner);
+#ifdef __clang__
+__attribute__((nomerge)) // Two atomics in an if and its else must keep their own lines.
+#endif
+uint64_t
+cuemuAtomic(void *address, uint64_t value, uint64_t compare, cuemuAtomicStep step, unsigned manner);
 
 typedef enum { CUEMU_SCOPE_BLOCK, CUEMU_SCOPE_DEVICE, CUEMU_SCOPE_SYSTEM } cuemuScope;
 void cuemuFence(cuemuScope scope);

@@ -18,7 +18,7 @@ from pathlib import Path
 
 from primer import files
 from primer.errors import PrimerError
-from primer.exercises import bundle, judge, picture, provenance, source, speed, supplied
+from primer.exercises import bundle, judge, libraries, picture, provenance, source, speed, supplied
 from primer.exercises.bundle import Bundle
 from primer.exercises.execution import Program, Run
 from primer.exercises.judge import Attempt
@@ -72,6 +72,8 @@ class Examiner(contextlib.ExitStack):
     def check(self, answer: Bundle, emulator_only: bool = False) -> Result:
         """Never raises for anything that the answer does; PrimerError means a broken set-up."""
         exercise = self.exercise
+        if mistake := libraries.not_offered(exercise, answer):
+            return self.refused(mistake)
         with _scratch() as scratch:
             build = functools.partial(Program, exercise, answer, scratch, self._runner)
             program = build()

@@ -26,6 +26,7 @@ MISTAKES = {
     "wrong-text": "Printed the wrong lines",
     "no-kernel": "No kernel was launched",
     "host-computed": "Computed on the host",
+    "library": "Uses a library that the exercise does not offer",
     MISSED_TARGET: "Right values, but a target is missed",
     MISSED_TIER: "Right values, but a tier of speed is missed",
     "not-run": "Not run",
