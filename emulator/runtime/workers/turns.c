@@ -44,8 +44,10 @@ bool emuTurnsWereAwaited(void) {
 
 double emuShareDone(void) {
     const Block *block = emuWorker.running.block;
-    uint64_t done = emuWorker.hasTurn && block ? block->index : turns.blocksDone;
-    return (double)done / (double)turns.blocks;
+    if (!emuWorker.hasTurn || !block)
+        return (double)turns.blocksDone / (double)turns.blocks;
+    double ended = 1 - block->liveThen / (double)volumeOf(block->shape);
+    return ((double)block->index + ended) / (double)turns.blocks;
 }
 
 static void limitOutput(void) {
