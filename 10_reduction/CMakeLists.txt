@@ -19,10 +19,8 @@ primer_fault(sum_tuned one_element_lost FROM "first < n % 4" TO "first + 1 < n %
 primer_fault(sum_tuned not_zeroed FROM "CHECK(cudaMemsetAsync(d_sum, 0, sizeof(float)))" TO ""
              ARGS ${small})
 
-primer_program(sum_cub GPU_ONLY "CUB is written for NVIDIA's compiler" SANITIZE_ARGS ${small})
-if(PRIMER_USES STREQUAL "gpu")
-  primer_vector_tests(sum_cub ARGS --repeat 1)
-endif()
+primer_program(sum_cub SANITIZE_ARGS ${small})
+primer_vector_tests(sum_cub ARGS --repeat 1)
 primer_fault(sum_cub last_element_lost FROM "d_sum, n));\n    checkExactSum"
              TO "d_sum, n - 1));\n    checkExactSum" ARGS ${small})
 

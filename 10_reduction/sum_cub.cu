@@ -6,8 +6,8 @@
 #include "exact_sum.h"
 
 int main(int argc, char **argv) {
-    Options opt =
-        parseOptions(argc, argv, "Sums an array with CUB.", "--n 16M --seed 1 --repeat 21 --json");
+    Options opt = parseOptions(argc, argv, "Sums an array with CUB.",
+                               "--n 16M|16K --seed 1 --repeat 21 --json");
     useDevice(opt.device);
     size_t n = opt.n, bytes = n * sizeof(float);
     requireMemory(bytes, bytes);

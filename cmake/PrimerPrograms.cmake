@@ -60,19 +60,35 @@ function(primer_executable name source)
 
   set(program "${PROJECT_BINARY_DIR}/bin/${name}")
   set(depfile "${CMAKE_CURRENT_BINARY_DIR}/${name}.d")
+  set(output "${program}")
+  set(launcher "")
+  set(rule "")
+  set(uses_cccl "")
+  if(EXISTS "${source}")
+    file(STRINGS "${source}" uses_cccl REGEX "^#include <(thrust|cuda)/")
+  endif()
+  if(uses_cccl)
+    set(output "${CMAKE_CURRENT_BINARY_DIR}/${name}.built")
+    set(rule -MT "${output}")
+    set(launcher sh "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/build_with_cccl.sh" "${output}" "${program}")
+  endif()
   add_custom_command(
-    OUTPUT "${program}"
+    OUTPUT "${output}"
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${PROJECT_BINARY_DIR}/bin"
-    COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} "${PRIMER_CUEMU_COMMAND}" ${warnings} ${arg_FLAGS}
-            -MD -MF "${depfile}" "${source}" ${wrapper} ${wrap} -o "${program}"
+    COMMAND ${launcher} ${CMAKE_CROSSCOMPILING_EMULATOR} "${PRIMER_CUEMU_COMMAND}" ${warnings}
+            ${arg_FLAGS} -MD -MF "${depfile}" ${rule} "${source}" ${wrapper} ${wrap}
+            -o "${program}"
     DEPENDS "${source}" ${wrapper} ${PRIMER_CUEMU_DEPENDS}
     DEPFILE "${depfile}"
     COMMENT "Building ${name} with cuemu"
     VERBATIM)
   if(arg_ON_DEMAND)
-    add_custom_target(${name} DEPENDS "${program}")
+    add_custom_target(${name} DEPENDS "${output}")
   else()
-    add_custom_target(${name} ALL DEPENDS "${program}")
+    add_custom_target(${name} ALL DEPENDS "${output}")
+  endif()
+  if(uses_cccl)
+    set_target_properties(${name} PROPERTIES PRIMER_MAY_SKIP "needs CCCL")
   endif()
   if(wrapper)
     add_dependencies(${name} primer_several_runs)

@@ -33,7 +33,7 @@ if(NOT CMAKE_EXPORT_COMPILE_COMMANDS) # Tools that read those need a command for
   set_target_properties(cuemu PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 endif()
 
-file(GLOB_RECURSE headers RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS include/*.h)
+file(GLOB_RECURSE headers RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS include/*)
 set(stamp "${CMAKE_CURRENT_BINARY_DIR}/headers.stamp")
 add_custom_command(OUTPUT "${stamp}" DEPENDS ${headers} COMMENT "Copying cuemu's headers"
   COMMAND "${CMAKE_COMMAND}" -E rm -rf "${home}/include"

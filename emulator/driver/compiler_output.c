@@ -2,6 +2,7 @@
 // the user's own line here instead, and a complaint about a part of CUDA becomes a refusal.
 #include "driver/compiler_output.h"
 
+#include "driver/cccl.h"
 #include "rewriter/unsupported.h"
 #include "support/memory.h"
 #include "support/messages.h"
@@ -60,6 +61,15 @@ static const char *unknownName(const char *text) {
     return "";
 }
 
+// CUB is cuemu's own, so a name that it lacks may well be right.
+static const char *missingPartOfCub(const char *text) {
+    const char *member = strstr(text, "has no member named ");
+    const char *name = strstr(text, "does not name a template") ? firstQuoted(text)
+                                                                : unknownName(member ? member : text);
+    bool isInCub = strstr(text, "'cub'") || strstr(text, "'cub::") || strstr(text, " cub::");
+    return *name && isInCub ? format("this part of CUB (%s)", name) : NULL;
+}
+
 static bool misusesAtomic(const char *text) {
     return strstr(text, "no matching function") && startsWith(firstQuoted(text), "atomic");
 }
@@ -107,8 +117,11 @@ void relayCompilerOutput(Text output) {
                       stderr);
             continue;
         }
+        if (explainMissingCccl(message.place, missingHeader(message.text)))
+            return;
         const char *feature = featureOfHeader(missingHeader(message.text));
-        if (feature || (feature = featureOfName(unknownName(message.text)))) {
+        if (feature || (feature = featureOfName(unknownName(message.text))) ||
+            (feature = missingPartOfCub(message.text))) {
             refuseAt(message.place, feature);
             return; // The errors after it only follow from it.
         }

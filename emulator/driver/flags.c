@@ -20,6 +20,7 @@ static const struct {
     {"-h --help", NO_VALUE, FLAG_HELP},
     {"-V --version", NO_VALUE, FLAG_VERSION},
     {"-v --verbose", NO_VALUE, FLAG_VERBOSE},
+    {"--print-cccl", NO_VALUE, FLAG_PRINT_CCCL},
     {"--fast", NO_VALUE, FLAG_FAST},
     {"-o --output-file", VALUE, FLAG_OUTPUT},
     {"-c --compile -dc --device-c -dw --device-w", NO_VALUE, FLAG_COMPILE},
@@ -141,6 +142,8 @@ void printHelp(void) {
          "  -M, -MM, -MD, -MMD, -MF FILE, -MT TARGET, -MP    dependencies for make\n"
          "  -E, -cuda           print the source, preprocessed or also rewritten to C++\n"
          "  -v                  print the commands that cuemu runs\n"
+         "  --print-cccl        print the folder of Thrust and libcu++ (set CUEMU_CCCL to choose "
+         "it)\n"
          "  --version, --help\n"
          "-O, -g, -G, -lineinfo, -Xptxas and other options for GPU code have no effect.\n"
          "\n"

@@ -9,6 +9,7 @@ typedef enum {
     FLAG_NEEDS_TOOLKIT,
     FLAG_HELP,
     FLAG_VERSION,
+    FLAG_PRINT_CCCL,
     FLAG_VERBOSE,
     FLAG_FAST,
     FLAG_OUTPUT,

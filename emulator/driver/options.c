@@ -1,5 +1,6 @@
 #include "driver/options.h"
 
+#include "driver/cccl.h"
 #include "driver/flags.h"
 #include "support/files.h"
 #include "support/memory.h"
@@ -23,6 +24,10 @@ static void addEach(Strings *list, const char *flag, Strings values) {
 }
 
 static void addIncludeFolder(Options *options, const char *folder) {
+    if (holdsCccl(folder)) {
+        options->ccclFolder = folder;
+        return;
+    }
     // Makefiles often name the toolkit's headers, which would hide the emulator's.
     if (isFile(format("%s/crt/host_defines.h", folder)))
         return;
@@ -95,6 +100,12 @@ static void applyFlag(Options *options, Flag flag) {
         exit(EXIT_SUCCESS);
     case FLAG_VERSION:
         puts("cuemu " CUEMU_VERSION ", a CUDA emulator for CPUs");
+        exit(EXIT_SUCCESS);
+    case FLAG_PRINT_CCCL:
+        if (!findCccl(options->ccclFolder))
+            fail("this needs CCCL 2.8 or later, for Thrust and libcu++. Install it: %s",
+                 howToInstallCccl);
+        puts(findCccl(options->ccclFolder));
         exit(EXIT_SUCCESS);
     case FLAG_VERBOSE:
         options->verbose = true;

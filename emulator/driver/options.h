@@ -35,6 +35,7 @@ typedef struct {
     const char *output;
     const char *hostCompiler;
     const char *standard;
+    const char *ccclFolder; // From -I.
     Language forcedLanguage;
     int architecture; // The value of __CUDA_ARCH__.
     Strings includeFolders, preprocessorFlags, compilerFlags, linkerFlags, runArguments;

@@ -98,7 +98,8 @@ static Strings commonCommand(Toolchain toolchain, const Options *options, Langua
     return command;
 }
 
-Strings preprocessCommand(Toolchain toolchain, const Options *options, Language language) {
+Strings preprocessCommand(Toolchain toolchain, const Options *options, Language language,
+                          Strings libraryFlags) {
     Strings command = commonCommand(toolchain, options, language);
     ADD(&command, "-E", "-D__CUEMU__", "-isystem", toolchain.headers);
     ADD(&command, "-include", "cuemu/inline_hooks.h");
@@ -109,6 +110,7 @@ Strings preprocessCommand(Toolchain toolchain, const Options *options, Language 
         ADD(&command, "-D__CUEMU_FAST__");
     if (options->relocatable)
         ADD(&command, "-D__CUDACC_RDC__");
+    addItems(&command, libraryFlags);
     addItems(&command, options->preprocessorFlags);
     ADD(&command, "-U_FORTIFY_SOURCE", "-x", language == LANGUAGE_C ? "c" : "c++");
     return command;

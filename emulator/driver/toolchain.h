@@ -14,7 +14,8 @@ typedef struct {
 Toolchain findToolchain(const char *invokedAs, const Options *options);
 
 // Each command still lacks its input and its -o.
-Strings preprocessCommand(Toolchain toolchain, const Options *options, Language language);
+Strings preprocessCommand(Toolchain toolchain, const Options *options, Language language,
+                          Strings libraryFlags);
 Strings compileCommand(Toolchain toolchain, const Options *options, Language language,
                        bool withHooks);
 Strings linkCommand(Toolchain toolchain, const Options *options, Strings objects);

@@ -1,5 +1,6 @@
 #include "driver/translate.h"
 
+#include "driver/cccl.h"
 #include "driver/compiler_output.h"
 #include "driver/process.h"
 #include "rewriter/architecture.h"
@@ -58,14 +59,17 @@ Unit preprocess(Toolchain toolchain, const Options *options, Input input) {
                  .source = prepareSource(input.path, options->includeFolders)};
     if (!unit.source.path)
         exit(EXIT_FAILURE);
-    unit.text = runPreprocessor(preprocessCommand(toolchain, options, unit.language), &unit);
-    Inclusions inclusions = inclusionsIn(unit.text);
-    if (refuseToolkitHeaders(inclusions, toolchain.headers))
+    const char *cccl = unit.source.ccclParts ? findCccl(options->ccclFolder) : NULL;
+    Strings libraryFlags = ccclFlags(cccl, unit.source.ccclParts);
+    unit.text =
+        runPreprocessor(preprocessCommand(toolchain, options, unit.language, libraryFlags), &unit);
+    Inclusions inclusions = screenCccl(inclusionsIn(unit.text), cccl);
+    if (errorCount() > 0 || refuseToolkitHeaders(inclusions, toolchain.headers))
         exit(EXIT_FAILURE);
     if (unit.language != LANGUAGE_CUDA || !needsDevicePass(&unit, inclusions))
         return unit;
 
-    Strings command = preprocessCommand(toolchain, options, unit.language);
+    Strings command = preprocessCommand(toolchain, options, unit.language, libraryFlags);
     addItem(&command, format("-D__CUDA_ARCH__=%d", options->architecture));
     addItem(&command, "-w"); // The first pass has shown the warnings.
     if (!mergeDevicePass(&unit.text, runPreprocessor(command, &unit)))

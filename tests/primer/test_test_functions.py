@@ -57,3 +57,24 @@ class Functions(PrimerTest):
         self.assertEqual(len(outcomes), len(TESTS.splitlines()) - 2, report)
         for name, outcome in outcomes:
             self.assertEqual(outcome.lower(), name.split("_")[0], name)
+
+    def test_a_program_is_skipped_until_cccl_is_installed(self):
+        course, build = self.scratch / "course", self.scratch / "build"
+        for folder in ("cmake", "common"):
+            shutil.copytree(ROOT / folder, course / folder)
+        shutil.copy(ROOT / "CMakeLists.txt", course)
+        self.write("course/20_toy/toy.cu", "#include <cuda/std/version>\nint main() {}\n")
+        self.write("course/20_toy/CMakeLists.txt", "primer_program(toy)")
+        settings = ["-DPRIMER_BACKEND=emulator", f"-DPRIMER_CUEMU={os.environ['PRIMER_CUEMU']}"]
+        subprocess.check_output(["cmake", "-S", course, "-B", build, *settings])
+
+        def build_and_test():
+            environment = {**os.environ, "CUEMU_CCCL": str(self.scratch / "cccl")}
+            subprocess.check_output(["cmake", "--build", build], env=environment)
+            return subprocess.check_output(["ctest", "--test-dir", build, "-V"], text=True)
+
+        self.assertRegex(build_and_test(), r"(?s)this needs CCCL.*pip install.*\*Skipped")
+        self.write("cccl/thrust/version.h", "#define THRUST_VERSION 300000\n")
+        for header in ("cuda/std/version", "nv/target"):
+            self.write(f"cccl/{header}", "")
+        self.assertRegex(build_and_test(), r"toy.default \.* +Passed")

@@ -32,6 +32,13 @@ def cuemu() -> Path:
     return program
 
 
+@functools.cache
+def cccl() -> tuple[Path, ...]:
+    """The folder in which cuemu finds Thrust and libcu++, if it does."""
+    done = subprocess.run([cuemu(), "--print-cccl"], capture_output=True, text=True, check=False)
+    return (Path(done.stdout.rstrip("\n")).resolve(),) if done.returncode == 0 else ()
+
+
 def nvcc() -> list[str]:
     """nvcc, with the flags that embed code for the GPUs of this machine."""
     gpu = backend.choose("gpu")

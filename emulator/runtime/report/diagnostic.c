@@ -59,13 +59,19 @@ Diagnostic *emuDiagnosticAt(const Running *by, DiagnosticKind kind, Pc pc, Pc ot
     // A million threads may make the same mistake, and finding a line is slow.
     static struct {
         Pc pc, otherPc;
+        const cuemuKernel *kernel;
         Diagnostic *diagnostic;
     } cache[CACHE_SIZE];
     size_t slot = (pc + 31 * otherPc + kind) % CACHE_SIZE;
     Diagnostic *diagnostic = cache[slot].diagnostic;
+    const cuemuKernel *kernel = by && by->launch ? by->launch->kernel->source : NULL;
     if (!diagnostic || diagnostic->kind != kind || cache[slot].pc != pc ||
-        cache[slot].otherPc != otherPc) {
-        diagnostic = findOrAdd(kind, emuLocateCaller(pc), emuLocate(otherPc));
+        cache[slot].otherPc != otherPc || cache[slot].kernel != kernel) {
+        Location where = emuLocateCaller(pc);
+        if (!where.file && pc && kernel) // A library's kernel has the line that called the library.
+            where = emuLocationOf(kernel->file, kernel->line);
+        diagnostic = findOrAdd(kind, where, emuLocate(otherPc));
+        cache[slot].kernel = kernel;
         cache[slot].pc = pc;
         cache[slot].otherPc = otherPc;
         cache[slot].diagnostic = diagnostic;

@@ -36,10 +36,15 @@ static bool isUserFile(const SourceFile *file) {
     static const char *const libraries[] = {
         "/usr/include/",     "/lib/gcc",          "/lib/clang/",     "/include/c++/",  "<built-in>",
         "emulator/runtime/", "emulator/include/", "/cuemu/include/", "/include/cuemu/"};
+    static const char *const cccl[] = {"/cccl/thrust/", "/cccl/cuda/", "/include/thrust/",
+                                       "/include/cuda/std/", "/include/cuda/__"};
     if (!file)
         return false;
     for (size_t i = 0; i < COUNT_OF(libraries); i++)
         if (strstr(file->path, libraries[i]))
+            return false;
+    for (size_t i = 0; i < COUNT_OF(cccl); i++)
+        if (strstr(file->path, cccl[i]))
             return false;
     return !isCuemuHeader(file->path);
 }
@@ -129,6 +134,20 @@ size_t emuCallChain(Location *chain, size_t capacity) {
     Walk walk = {.chain = chain, .capacity = capacity};
     _Unwind_Backtrace(visitFrame, &walk);
     return walk.count;
+}
+
+static _Unwind_Reason_Code stopAtUser(struct _Unwind_Context *frame, void *found) {
+    Pc pc = _Unwind_GetIP(frame) - 1;
+    if (!emuLocate(pc).file)
+        return _URC_NO_REASON;
+    *(Pc *)found = pc;
+    return _URC_END_OF_STACK;
+}
+
+Pc emuUserCaller(void) {
+    Pc found = 0;
+    _Unwind_Backtrace(stopAtUser, &found);
+    return found;
 }
 
 Location emuLocateCaller(Pc pc) {

@@ -19,6 +19,9 @@ Location emuLocateCaller(Pc pc);
 // The user's lines in the calls now in progress, innermost first. Returns how many were stored.
 size_t emuCallChain(Location *chain, size_t capacity);
 
+// The address of the innermost of those calls, or 0.
+Pc emuUserCaller(void);
+
 Location emuLocationOf(const char *file, int line);
 bool emuSameLine(Location a, Location b);
 

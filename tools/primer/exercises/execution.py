@@ -36,6 +36,7 @@ _STOPS = {
     "processes": ("process-limit", "was stopped for starting too many processes."),
     "output": ("output-flood", "was stopped for printing too much."),
 }
+_USES_CCCL = re.compile(r"\b(thrust|cuda)(/|::)")
 _UNPRINTABLE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -77,8 +78,12 @@ class Program:
         linking = ["-rdc=true"] if self._units[1:] else []
         if self._gpu:  # cuemu has its libraries built in.
             linking += [flag for flag in needs.flags(self._sources.values()) if flag not in linking]
-        argv = (*compiler, f"-I{common}", *linking, *self._units, "-o", "program")
-        readable = (Path(compiler[0]).resolve().parent.parent, common)
+        # A sandbox would hide the places where cuemu looks for Thrust.
+        wants_cccl = not self._gpu and any(map(_USES_CCCL.search, self._sources.values()))
+        headers = [common, *(toolchain.cccl() if wants_cccl else ())]
+        searched = [f"-I{folder}" for folder in headers]
+        argv = (*compiler, *searched, *linking, *self._units, "-o", "program")
+        readable = (Path(compiler[0]).resolve().parent.parent, *headers)
         outcome = self._runner.run(
             Command(
                 "compile",

@@ -1,0 +1,25 @@
+// All that cuemu has of CUB.
+#ifndef CUEMU_CUB_CUB_H
+#define CUEMU_CUB_CUB_H
+
+#include "block/block_load.cuh"
+#include "block/block_radix_sort.cuh"
+#include "block/block_reduce.cuh"
+#include "block/block_scan.cuh"
+#include "block/block_store.cuh"
+#include "device/device_for.cuh"
+#include "device/device_histogram.cuh"
+#include "device/device_merge_sort.cuh"
+#include "device/device_radix_sort.cuh"
+#include "device/device_reduce.cuh"
+#include "device/device_run_length_encode.cuh"
+#include "device/device_scan.cuh"
+#include "device/device_segmented_reduce.cuh"
+#include "device/device_select.cuh"
+#include "util_allocator.cuh"
+#include "util_debug.cuh"
+#include "util_type.cuh"
+#include "warp/warp_reduce.cuh"
+#include "warp/warp_scan.cuh"
+
+#endif

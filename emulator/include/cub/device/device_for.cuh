@@ -1,0 +1,30 @@
+// cub::DeviceFor, in the forms that take no scratch memory.
+#ifndef CUEMU_CUB_DEVICE_FOR_H
+#define CUEMU_CUB_DEVICE_FOR_H
+
+#include "../../cuemu/cub/calls.h"
+
+namespace cub {
+
+struct DeviceFor {
+    template <class Size, class Op>
+    static cudaError_t Bulk(Size n, Op op, cudaStream_t stream = nullptr) {
+        return cuemu::visitEach("cub::DeviceFor", n, stream,
+                                [op](size_t i) mutable { op(Size(i)); });
+    }
+
+    template <class In, class Op>
+    static cudaError_t ForEachN(In in, size_t n, Op op, cudaStream_t stream = nullptr) {
+        return Bulk(
+            n, [op, read = cuemu::reader(in)](size_t i) mutable { op(read(i)); }, stream);
+    }
+
+    template <class In, class Op>
+    static cudaError_t ForEach(In first, In last, Op op, cudaStream_t stream = nullptr) {
+        return ForEachN(first, size_t(last - first), op, stream);
+    }
+};
+
+} // namespace cub
+
+#endif

@@ -1,0 +1,2 @@
+// Its operators are with the types.
+#include "../util_type.cuh"

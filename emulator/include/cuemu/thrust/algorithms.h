@@ -1,0 +1,134 @@
+// The algorithms that Thrust leaves to a system. It makes all its others from these.
+#ifndef CUEMU_THRUST_ALGORITHMS_H
+#define CUEMU_THRUST_ALGORITHMS_H
+
+#include "jobs.h"
+
+#include <thrust/detail/seq.h>
+
+THRUST_NAMESPACE_BEGIN
+namespace system::cuda {
+
+template <class Derived, class In, class Size, class Function>
+In for_each_n(execution_policy<Derived> &policy, In first, Size n, Function function) {
+    if (n <= 0)
+        return first;
+    runJob(settingsOf(policy), "thrust::for_each", [&](cuemu::Job &job) {
+        job.forEach(size_t(n), [items = unwrap(first), function](size_t i) mutable {
+            function(thrust::raw_reference_cast(*(items + ptrdiff_t(i))));
+        });
+    });
+    return first + ptrdiff_t(n);
+}
+
+template <class Derived, class In, class Function>
+In for_each(execution_policy<Derived> &policy, In first, In last, Function function) {
+    return system::cuda::for_each_n(policy, first, last - first, function);
+}
+
+template <class Derived, class In, class T, class Op>
+T reduce(execution_policy<Derived> &policy, In first, In last, T initial, Op op) {
+    if (first == last)
+        return initial;
+    Temporary<T> result(1);
+    runJob(settingsOf(policy), "thrust::reduce", [&](cuemu::Job &job) {
+        cuemu::reduce<T>(
+            job, size_t(last - first), valuesOf(first), op,
+            [to = result.items, initial, op](T &total) mutable { new (to) T(op(initial, total)); });
+    });
+    return fetch(result.items, settingsOf(policy).stream);
+}
+
+template <class Derived, class In, class Out, class Op>
+Out inclusive_scan(execution_policy<Derived> &policy, In first, In last, Out out, Op op) {
+    runJob(settingsOf(policy), "thrust::inclusive_scan", [&](cuemu::Job &job) {
+        cuemu::inclusiveScan<ValueOf<In>>(job, size_t(last - first), valuesOf(first), op,
+                                          writerOf(out));
+    });
+    return out + (last - first);
+}
+
+template <class Derived, class In, class Out, class T, class Op>
+Out inclusive_scan(execution_policy<Derived> &policy, In first, In last, Out out, T initial,
+                   Op op) {
+    using Total = std::decay_t<decltype(op(initial, valuesOf(first)(0)))>;
+    runJob(settingsOf(policy), "thrust::inclusive_scan", [&](cuemu::Job &job) {
+        cuemu::inclusiveScan<Total>(job, size_t(last - first), valuesOf(first), op,
+                                    [=, write = writerOf(out)](size_t i, Total &total) mutable {
+                                        write(i, op(initial, total));
+                                    });
+    });
+    return out + (last - first);
+}
+
+template <class Derived, class In, class Out, class T, class Op>
+Out exclusive_scan(execution_policy<Derived> &policy, In first, In last, Out out, T initial,
+                   Op op) {
+    runJob(settingsOf(policy), "thrust::exclusive_scan", [&](cuemu::Job &job) {
+        cuemu::exclusiveScan(job, size_t(last - first), valuesOf(first), initial, op,
+                             writerOf(out));
+    });
+    return out + (last - first);
+}
+
+template <class Derived, class Keys, class Less>
+void stable_sort(execution_policy<Derived> &policy, Keys first, Keys last, Less less) {
+    runJob(settingsOf(policy), "thrust::sort", [&](cuemu::Job &job) {
+        cuemu::sort<ValueOf<Keys>>(job, size_t(last - first), valuesOf(first), less,
+                                   writerOf(first));
+    });
+}
+
+template <class Derived, class Keys, class Values, class Less>
+void stable_sort_by_key(execution_policy<Derived> &policy, Keys first, Keys last, Values values,
+                        Less less) {
+    size_t n = size_t(last - first);
+    runJob(settingsOf(policy), "thrust::sort_by_key", [&](cuemu::Job &job) {
+        auto sorted = cuemu::sort<ValueOf<Keys>>(job, n, valuesOf(first), less, writerOf(first));
+        cuemu::permute<ValueOf<Values>>(job, n, sorted.origins, valuesOf(values), writerOf(values));
+    });
+}
+
+// One thread runs Thrust's own sequential version of these.
+#define CUEMU_DEFINE_MERGING(name)                                                                 \
+    template <class Derived, class A, class B, class Out, class Less>                              \
+    Out name(execution_policy<Derived> &policy, A a, A aEnd, B b, B bEnd, Out out, Less less) {    \
+        Temporary<ptrdiff_t> count(1);                                                             \
+        runJob(settingsOf(policy), "thrust::" #name, [&](cuemu::Job &job) {                        \
+            job.forEach(1, [=, count = count.items](size_t) {                                      \
+                thrust::detail::seq_t sequential;                                                  \
+                *count = name(sequential, a, aEnd, b, bEnd, out, less) - out;                      \
+            });                                                                                    \
+        });                                                                                        \
+        return out + fetch(count.items, settingsOf(policy).stream);                                \
+    }
+CUEMU_DEFINE_MERGING(merge)
+CUEMU_DEFINE_MERGING(set_difference)
+CUEMU_DEFINE_MERGING(set_intersection)
+CUEMU_DEFINE_MERGING(set_symmetric_difference)
+CUEMU_DEFINE_MERGING(set_union)
+
+} // namespace system::cuda
+
+// With thrust::seq, a GPU's thread sorts by merging. Thrust would take it for the host here, and use
+// a radix sort which, in CCCL 2.8 and 3.0, puts negative ints last.
+namespace detail {
+using Sequential = system::detail::sequential::execution_policy<seq_t>;
+
+template <class Keys, class Less> void stable_sort(seq_t &policy, Keys first, Keys last, Less less) {
+    if (cuemuInKernel())
+        stable_merge_sort(policy, first, last, less);
+    else
+        stable_sort(static_cast<Sequential &>(policy), first, last, less);
+}
+
+template <class Keys, class Values, class Less> void stable_sort_by_key(seq_t &policy, Keys first, Keys last, Values values, Less less) {
+    if (cuemuInKernel())
+        stable_merge_sort_by_key(policy, first, last, values, less);
+    else
+        stable_sort_by_key(static_cast<Sequential &>(policy), first, last, values, less);
+}
+} // namespace detail
+THRUST_NAMESPACE_END
+
+#endif
