@@ -64,8 +64,9 @@ static const char *unknownName(const char *text) {
 // CUB is cuemu's own, so a name that it lacks may well be right.
 static const char *missingPartOfCub(const char *text) {
     const char *member = strstr(text, "has no member named ");
-    const char *name = strstr(text, "does not name a template") ? firstQuoted(text)
-                                                                : unknownName(member ? member : text);
+    const char *name = strstr(text, "does not name a template")
+                           ? firstQuoted(text)
+                           : unknownName(member ? member : text);
     bool isInCub = strstr(text, "'cub'") || strstr(text, "'cub::") || strstr(text, " cub::");
     return *name && isInCub ? format("this part of CUB (%s)", name) : NULL;
 }

@@ -110,19 +110,21 @@ CUEMU_DEFINE_MERGING(set_union)
 
 } // namespace system::cuda
 
-// With thrust::seq, a GPU's thread sorts by merging. Thrust would take it for the host here, and use
-// a radix sort which, in CCCL 2.8 and 3.0, puts negative ints last.
+// With thrust::seq, a GPU's thread sorts by merging. Thrust would take it for the host here, and
+// use a radix sort which, in CCCL 2.8 and 3.0, puts negative ints last.
 namespace detail {
 using Sequential = system::detail::sequential::execution_policy<seq_t>;
 
-template <class Keys, class Less> void stable_sort(seq_t &policy, Keys first, Keys last, Less less) {
+template <class Keys, class Less>
+void stable_sort(seq_t &policy, Keys first, Keys last, Less less) {
     if (cuemuInKernel())
         stable_merge_sort(policy, first, last, less);
     else
         stable_sort(static_cast<Sequential &>(policy), first, last, less);
 }
 
-template <class Keys, class Values, class Less> void stable_sort_by_key(seq_t &policy, Keys first, Keys last, Values values, Less less) {
+template <class Keys, class Values, class Less>
+void stable_sort_by_key(seq_t &policy, Keys first, Keys last, Values values, Less less) {
     if (cuemuInKernel())
         stable_merge_sort_by_key(policy, first, last, values, less);
     else
