@@ -68,6 +68,11 @@ class Installation(PrimerTest):
         self.assertIn("emulator (nvcc was not found)", self.primer(0, "doctor").stdout)
         self.assertIn("needs nvcc", self.primer(1, "run", "--backend", "gpu").stderr)
 
+    def test_no_cccl(self):
+        self.environment |= {"CUDACXX": "no-such-nvcc", "CUEMU_CCCL": str(self.scratch)}
+        text = self.primer(0, "doctor").stdout
+        self.assertRegex(text, r"Thrust .*not found\n +fix: python3 -m pip install")
+
     def test_compiler_too_new(self):
         self.pretend("", NVCC.replace("*) for", f"*) echo '{TOO_NEW}'; exit 1; for"))
         text = self.primer(0, "doctor").stdout

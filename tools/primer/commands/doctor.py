@@ -84,6 +84,14 @@ def examine_emulator(scratch: Path) -> Finding:
     return Finding(PROBLEM, "emulator", output, f"delete {paths.build_root()} and try again")
 
 
+def examine_cccl() -> Finding:
+    found, output = attempt([toolchain.cuemu(), "--print-cccl"])
+    if found:
+        return Finding(OK, "Thrust", f"the emulator uses {output.strip()}")
+    text = "CCCL's headers, which only Thrust and libcu++ on the emulator need, were not found"
+    return Finding(ABSENT, "Thrust", text, output.strip().rpartition("Install it: ")[2])
+
+
 def explain_nvcc_failure(output: str) -> Finding:
     if too_new := re.search(
         r"unsupported (GNU|clang) version[^\n]*?supported!?|unsupported clang.*", output
@@ -132,7 +140,9 @@ def examine(scratch: Path) -> Iterator[Finding]:
     basics = [examine_cmake(), examine_compiler()]
     yield from basics
     if all(finding.state == OK for finding in basics):
-        yield examine_emulator(scratch)
+        yield (emulator := examine_emulator(scratch))
+        if emulator.state == OK:
+            yield examine_cccl()
         yield from examine_gpu(scratch)
     if trouble := namespaces.trouble():
         text = f"the sandbox, which only `primer grade` needs, {trouble.what}"
