@@ -15,28 +15,32 @@ const char *const howToInstallCccl =
 
 static bool isCcclInUse;
 
-static bool includes(const Token *token, const char *folder) {
-    if (!is(token - 1, "#") || !is(token, "include"))
-        return false;
-    if (token[1].kind == TOKEN_STRING)
-        return startsWith(token[1].text + 1, format("%s/", folder));
-    return is(token + 1, "<") && is(token + 2, folder) && is(token + 3, "/");
+unsigned ccclPartsMissed(Text messages) {
+    if (strstr(messages.data, "thrust/"))
+        return USES_THRUST | USES_LIBCUDACXX;
+    const char *forms[] = {"error: cuda/", "error: nv/", "error: 'cuda/", "error: 'nv/"};
+    for (size_t i = 0; i < COUNT_OF(forms); i++)
+        if (strstr(messages.data, forms[i]))
+            return USES_LIBCUDACXX;
+    return 0;
 }
 
-unsigned ccclPartsIn(Tokens tokens) {
-    unsigned included = 0, named = 0;
-    for (const Token *token = tokens.first; token < tokens.end; token++) {
-        if (includes(token, "thrust"))
-            included |= USES_THRUST;
-        // A program may have a folder of its own that is called cuda.
-        else if ((includes(token, "cuda") || includes(token, "nv")) && is(token + 1, "<"))
-            included |= USES_LIBCUDACXX;
-        else if (includes(token, "cub"))
-            included |= USES_CUB;
-        else if (isAny(token, "thrust cuda") && is(token + 1, "::"))
-            named |= is(token, "thrust") ? USES_THRUST : USES_LIBCUDACXX;
-    }
-    return included & USES_CUB ? included | named : included; // NVIDIA's CUB brings in both.
+// NVIDIA's CUB brings in parts of the other two, and programs name those without an #include.
+static unsigned partsNamedIn(Text preprocessed) {
+    unsigned parts = 0;
+    Tokens tokens = lexPreprocessed(preprocessed);
+    for (const Token *token = tokens.first; token < tokens.end; token++)
+        if (!token->inSystemHeader && isAny(token, "thrust cuda") && is(token + 1, "::"))
+            parts |= USES_LIBCUDACXX | (is(token, "thrust") ? USES_THRUST : 0);
+    return parts;
+}
+
+unsigned ccclPartsUsed(Text preprocessed) {
+    if (strstr(preprocessed.data, "/thrust/detail/config.h\""))
+        return USES_THRUST | USES_LIBCUDACXX;
+    unsigned parts = strstr(preprocessed.data, "/cuda/__cccl_config\"") ? USES_LIBCUDACXX : 0;
+    return strstr(preprocessed.data, "/util_type.cuh\"") ? parts | partsNamedIn(preprocessed)
+                                                         : parts;
 }
 
 bool holdsCccl(const char *folder) {
@@ -102,7 +106,7 @@ const char *findCccl(const char *preferred) {
 
 Strings ccclFlags(const char *folder, unsigned parts) {
     Strings flags = {0};
-    isCcclInUse = folder && parts & (USES_THRUST | USES_LIBCUDACXX);
+    isCcclInUse = parts != 0;
     if (!isCcclInUse)
         return flags;
     // Last in the search: CUDA 12 keeps CCCL among the toolkit's other headers.
@@ -133,9 +137,21 @@ static bool isInCccl(const char *header) {
            startsWith(header, "cuda/") || startsWith(header, "nv/");
 }
 
+// The compiler finds Debian's old Thrust by itself.
+static void refuseOldThrust(Inclusions inclusions) {
+    for (size_t i = 0; i < inclusions.count && errorCount() == 0; i++) {
+        Inclusion inclusion = inclusions.items[i];
+        const char *path = strstr(inclusion.file, "/include/thrust/");
+        if (path && inclusion.isSystem && !inclusion.isFromSystem)
+            explainMissingCccl(inclusion.from, path + strlen("/include/"));
+    }
+}
+
 Inclusions screenCccl(Inclusions inclusions, const char *folder) {
-    if (!isCcclInUse)
+    if (!isCcclInUse) {
+        refuseOldThrust(inclusions);
         return inclusions;
+    }
     Inclusions others = {0};
     const char *prefix = endsWith(folder, "/") ? folder : format("%s/", folder);
     for (size_t i = 0; i < inclusions.count; i++) {
@@ -157,10 +173,6 @@ bool explainMissingCccl(Place place, const char *header) {
         refuseAt(place, refusalOf(header));
     else if (isCcclInUse)
         errorAt(place, "check the spelling.", "the installed CCCL has no header %s", header);
-    else if (findCccl(NULL))
-        errorAt(place,
-                "write #include <...> in the .cu file, or in a header that it names in quotes.",
-                "cuemu did not see beforehand that this file needs %s", header);
     else
         errorAt(place,
                 format("install it with `%s`, or name its folder in CUEMU_CCCL.", howToInstallCccl),

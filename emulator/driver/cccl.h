@@ -6,10 +6,12 @@
 #include "rewriter/lexer.h"
 #include "support/text.h"
 
-enum { USES_CUB = 1, USES_LIBCUDACXX = 2, USES_THRUST = 4 };
+enum { USES_LIBCUDACXX = 1, USES_THRUST = 2 };
 
-// The parts that a file includes, as a sum of those values.
-unsigned ccclPartsIn(Tokens tokens);
+// The parts that a file needs, as a sum of those values: from the messages of a preprocessor that
+// failed, or from the output of one that did not.
+unsigned ccclPartsMissed(Text messages);
+unsigned ccclPartsUsed(Text preprocessed);
 
 // Whether thrust/ and cuda/ of a version that cuemu can use lie in this folder.
 bool holdsCccl(const char *folder);
@@ -17,7 +19,7 @@ bool holdsCccl(const char *folder);
 // Returns `preferred` if there is one, or else what it finds, or else NULL.
 const char *findCccl(const char *preferred);
 
-// Preprocessor flags for those parts; none if the file has no need of CCCL, or `folder` is NULL.
+// Preprocessor flags for those parts.
 Strings ccclFlags(const char *folder, unsigned parts);
 
 // Refuses the headers of CCCL that need a GPU, and returns the inclusions that are not CCCL's.

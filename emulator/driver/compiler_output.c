@@ -90,6 +90,8 @@ static const char *hintFor(const char *text) {
     if (misusesAtomic(text))
         return "atomics take a pointer to int, unsigned or unsigned long long. atomicAdd also "
                "takes float and double, and atomicExch float.";
+    if ((equal(name, "cuda") || equal(name, "thrust")) && !findCccl(NULL))
+        return format("this needs CCCL. Install it with `%s`.", howToInstallCccl);
     if (startsWith(name, "cuda") || startsWith(name, "__") || startsWith(name, "atomic"))
         return format("check the spelling. If it is right, cuemu does not support %s.", name);
     return NULL;

@@ -1,6 +1,5 @@
 #include "driver/sources.h"
 
-#include "driver/cccl.h"
 #include "driver/process.h"
 #include "rewriter/emit.h"
 #include "rewriter/lexer.h"
@@ -83,7 +82,6 @@ PreparedSource prepareSource(const char *path, Strings includeFolders) {
     for (size_t i = 0; i < files.count; i++) {
         loadHeadersOf(files.items[i], &files, includeFolders);
         addItem(&prepared.originals, files.items[i].path);
-        prepared.ccclParts |= ccclPartsIn(files.items[i].tokens);
         needsCopies |= files.items[i].source.converted;
     }
     if (errorCount() > errorsBefore)

@@ -5,10 +5,9 @@
 #include "support/text.h"
 
 typedef struct {
-    const char *path;   // What to compile: the user's file or a scratch copy. NULL after an error.
-    Strings originals;  // The file, and the headers that it names in quotes.
-    Strings copies;     // Their scratch copies; none if the compiler can read the originals.
-    unsigned ccclParts; // What any of them uses of CCCL.
+    const char *path;  // What to compile: the user's file or a scratch copy. NULL after an error.
+    Strings originals; // The file, and the headers that it names in quotes.
+    Strings copies;    // Their scratch copies; none if the compiler can read the originals.
 } PreparedSource;
 
 // Reads a file and its local headers, reports pasted characters, and converts encodings.

@@ -16,30 +16,60 @@
 
 enum { LARGEST_PREPROCESSED = 64 << 20 };
 
-void runTool(Strings command, const char *input, const char *output) {
+typedef struct {
+    const char *program, *draft, *output;
+    int status;
+    Text messages;
+} ToolRun;
+
+static ToolRun tryTool(Strings command, const char *input, const char *output) {
+    ToolRun run = {.program = command.items[0], .draft = draftOf(output), .output = output};
     if (input)
         addItem(&command, input);
-    const char *draft = draftOf(output);
     addItem(&command, "-o");
-    addItem(&command, draft);
-    Text messages;
-    int status = runCommand(command, &messages);
-    relayCompilerOutput(messages);
-    if (status > 128)
-        fail("%s was ended by signal %d", command.items[0], status - 128);
-    if (status != 0)
-        exit(EXIT_FAILURE);
-    publish(draft, output);
+    addItem(&command, run.draft);
+    run.status = runCommand(command, &run.messages);
+    return run;
 }
 
-static Text runPreprocessor(Strings command, const Unit *unit) {
-    const char *output = scratchPath(".ii");
-    runTool(command, unit->source.path, output);
+static void acceptRun(ToolRun run) {
+    relayCompilerOutput(run.messages);
+    if (run.status > 128)
+        fail("%s was ended by signal %d", run.program, run.status - 128);
+    if (run.status != 0)
+        exit(EXIT_FAILURE);
+    publish(run.draft, run.output);
+}
+
+void runTool(Strings command, const char *input, const char *output) {
+    acceptRun(tryTool(command, input, output));
+}
+
+static Text readPreprocessed(const char *path, const Unit *unit) {
     Text text;
-    const char *problem = readFile(output, LARGEST_PREPROCESSED, &text);
+    const char *problem = readFile(path, LARGEST_PREPROCESSED, &text);
     if (problem)
         fail("cannot read %s after preprocessing: %s", unit->source.originals.items[0], problem);
     return text;
+}
+
+// Only the preprocessor can tell which headers a file includes, so a file that turns out to need
+// CCCL goes through it again. Returns the flags for that, and sets `folder` if there are any.
+static Strings preprocessWithCccl(Toolchain toolchain, const Options *options, Unit *unit,
+                                  const char **folder) {
+    for (unsigned parts = 0;;) {
+        Strings flags = ccclFlags(*folder, parts);
+        ToolRun run = tryTool(preprocessCommand(toolchain, options, unit->language, flags),
+                              unit->source.path, scratchPath(".ii"));
+        unit->text = run.status == 0 ? readPreprocessed(run.draft, unit) : emptyText();
+        unsigned needed =
+            run.status == 0 ? ccclPartsUsed(unit->text) : ccclPartsMissed(run.messages);
+        if (!(needed & ~parts) || !(*folder = findCccl(options->ccclFolder))) {
+            acceptRun(run);
+            return flags;
+        }
+        parts |= needed;
+    }
 }
 
 static bool mentionsArchitecture(const char *path) {
@@ -59,10 +89,8 @@ Unit preprocess(Toolchain toolchain, const Options *options, Input input) {
                  .source = prepareSource(input.path, options->includeFolders)};
     if (!unit.source.path)
         exit(EXIT_FAILURE);
-    const char *cccl = unit.source.ccclParts ? findCccl(options->ccclFolder) : NULL;
-    Strings libraryFlags = ccclFlags(cccl, unit.source.ccclParts);
-    unit.text =
-        runPreprocessor(preprocessCommand(toolchain, options, unit.language, libraryFlags), &unit);
+    const char *cccl = NULL;
+    Strings libraryFlags = preprocessWithCccl(toolchain, options, &unit, &cccl);
     Inclusions inclusions = screenCccl(inclusionsIn(unit.text), cccl);
     if (errorCount() > 0 || refuseToolkitHeaders(inclusions, toolchain.headers))
         exit(EXIT_FAILURE);
@@ -72,7 +100,9 @@ Unit preprocess(Toolchain toolchain, const Options *options, Input input) {
     Strings command = preprocessCommand(toolchain, options, unit.language, libraryFlags);
     addItem(&command, format("-D__CUDA_ARCH__=%d", options->architecture));
     addItem(&command, "-w"); // The first pass has shown the warnings.
-    if (!mergeDevicePass(&unit.text, runPreprocessor(command, &unit)))
+    const char *devicePass = scratchPath(".ii");
+    runTool(command, unit.source.path, devicePass);
+    if (!mergeDevicePass(&unit.text, readPreprocessed(devicePass, &unit)))
         exit(EXIT_FAILURE);
     return unit;
 }

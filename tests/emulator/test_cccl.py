@@ -115,8 +115,10 @@ class Headers(CuemuTest):
     def test_without_cccl_the_line_to_install_it(self):
         self.write("old/thrust/version.h", "#define THRUST_VERSION 101702\n")
         self.write("old/cuda/std/version", "")
-        for header in ("thrust/sort.h", "cuda/atomic"):
-            done = self.cuemu(self.write("a.cu", f"\n#include <{header}>\n"), CUEMU_CCCL="old")
+        self.write("usr/include/thrust/scan.h", "")
+        settings = {"CUEMU_CCCL": "old", "CPLUS_INCLUDE_PATH": f"{self.folder}/usr/include"}
+        for header in ("thrust/sort.h", "thrust/scan.h", "cuda/atomic"):
+            done = self.cuemu(self.write("a.cu", f"\n#include <{header}>\n"), **settings)
             self.assertEqual(done.returncode, 1)
             self.assertRegex(done.stderr, f"(?s)^a.cu:2: error: {header} needs CCCL.*pip install")
 
@@ -143,6 +145,13 @@ class Headers(CuemuTest):
         source = "#include <cuda/std/limits>\n#include <cusparse.h>"
         messages = self.errors_for(source, f"-I{self.folder}/toolkit/include")
         self.assert_first_error(messages, 2, "does not support cuSPARSE")
+
+    @needs_cccl
+    def test_however_they_are_included(self):
+        self.write("include/mine.h", "#include <cuda/std/limits>\n#include <thrust/host_vector.h>")
+        self.write("a.cpp", "#define MINE <mine.h>\n#include MINE\nthrust::host_vector<int> v;")
+        self.write("b.cu", "#include <cub/warp/warp_scan.cuh>\ncuda::maximum<> larger;")
+        self.build("-c", "-Iinclude", "a.cpp", "b.cu")
 
     def test_other_programs_see_none_of_it(self):
         source = "// #include <thrust/sort.h>\n#include <cub/cub.cuh>\nint main() {}"

@@ -5,6 +5,7 @@
 #include "../../cuda_runtime.h"
 
 #include <thrust/detail/execution_policy.h>
+#include <type_traits>
 
 THRUST_NAMESPACE_BEGIN
 namespace system::cuda {
