@@ -1,4 +1,4 @@
-// Cooperative groups: the grid, blocks, tiles of up to 32 threads, and coalesced groups.
+// Cooperative groups: the grid, clusters, blocks, tiles, and coalesced groups.
 #ifndef CUEMU_COOPERATIVE_GROUPS_H
 #define CUEMU_COOPERATIVE_GROUPS_H
 
@@ -11,6 +11,20 @@ CUEMU_INLINE unsigned long long volumeOf(dim3 size) {
 }
 CUEMU_INLINE unsigned long long rankIn(dim3 size, uint3 index) {
     return (1ULL * index.z * size.y + index.y) * size.x + index.x;
+}
+
+CUEMU_INLINE dim3 asDim3(cuemuDim size) {
+    return dim3(size.x, size.y, size.z);
+}
+
+// A value of any plain type is shuffled eight bytes at a time.
+template <class T, class Shuffle> CUEMU_INLINE T shuffleInWords(T value, Shuffle shuffleWord) {
+    uint64_t words[(sizeof(T) + 7) / 8] = {};
+    __builtin_memcpy(words, &value, sizeof(T));
+    for (uint64_t &word : words)
+        word = shuffleWord(word);
+    __builtin_memcpy(static_cast<void *>(&value), words, sizeof(T));
+    return value;
 }
 
 // The lane of the member with this rank, among the set bits of `lanes`.
@@ -27,27 +41,31 @@ namespace cooperative_groups {
 // Any group within a block.
 class thread_group {
   public:
-    // `lanes` is 0 for the whole block.
-    CUEMU_INLINE explicit thread_group(unsigned lanes) : cuemuLanes(lanes) {}
+    // `lanes` is 0 for a tile of several warps, and `wide` too for the whole block.
+    CUEMU_INLINE explicit thread_group(unsigned lanes, unsigned wide = 0)
+        : cuemuLanes(lanes), cuemuWide(wide) {}
 
     CUEMU_INLINE void sync() const {
         if (cuemuLanes)
             __syncwarp(cuemuLanes);
+        else if (cuemuWide)
+            cuemuTileShuffle(cuemuWide, 0, 0);
         else
             __syncthreads();
     }
     CUEMU_INLINE unsigned long long num_threads() const {
-        return cuemuLanes ? __popc(cuemuLanes) : cuemu::volumeOf(blockDim);
+        return cuemuLanes ? __popc(cuemuLanes) : cuemuWide ? cuemuWide : cuemu::volumeOf(blockDim);
     }
     CUEMU_INLINE unsigned long long size() const {
         return num_threads();
     }
     CUEMU_INLINE unsigned long long thread_rank() const {
-        return cuemuLanes ? __popc(cuemuLanes & ((1U << cuemuLaneId()) - 1))
-                          : cuemu::rankIn(blockDim, threadIdx);
+        return cuemuLanes  ? __popc(cuemuLanes & ((1U << cuemuLaneId()) - 1))
+               : cuemuWide ? cuemuThreadNumber % cuemuWide
+                           : cuemuThreadNumber;
     }
 
-    unsigned cuemuLanes;
+    unsigned cuemuLanes, cuemuWide;
 };
 
 class thread_block : public thread_group {
@@ -109,6 +127,70 @@ class grid_group {
     static CUEMU_INLINE dim3 block_index() {
         return thread_block::group_index();
     }
+    static CUEMU_INLINE dim3 dim_clusters() {
+        return cuemu::asDim3(cuemuThisCluster().count);
+    }
+    static CUEMU_INLINE dim3 cluster_index() {
+        return cuemu::asDim3(cuemuThisCluster().index);
+    }
+    static CUEMU_INLINE unsigned long long num_clusters() {
+        return cuemu::volumeOf(dim_clusters());
+    }
+    static CUEMU_INLINE unsigned long long cluster_rank() {
+        return cuemu::rankIn(dim_clusters(), cluster_index());
+    }
+};
+
+class cluster_group {
+  public:
+    struct arrival_token {};
+
+    static CUEMU_INLINE void sync() {
+        cuemuClusterBarrier();
+    }
+    // The whole barrier stands where the thread waits.
+    static CUEMU_INLINE arrival_token barrier_arrive() {
+        return {};
+    }
+    static CUEMU_INLINE void barrier_wait(arrival_token && = {}) {
+        sync();
+    }
+    static CUEMU_INLINE unsigned num_blocks() {
+        return cuemuThisCluster().blocks;
+    }
+    static CUEMU_INLINE unsigned block_rank() {
+        return cuemuThisCluster().rank;
+    }
+    static CUEMU_INLINE unsigned num_threads() {
+        return num_blocks() * thread_block::size();
+    }
+    static CUEMU_INLINE unsigned size() {
+        return num_threads();
+    }
+    static CUEMU_INLINE unsigned thread_rank() {
+        return block_rank() * thread_block::size() + thread_block::thread_rank();
+    }
+    static CUEMU_INLINE dim3 dim_blocks() {
+        return cuemu::asDim3(cuemuThisCluster().shape);
+    }
+    static CUEMU_INLINE dim3 block_index() {
+        return cuemu::asDim3(cuemuThisCluster().blockIndex);
+    }
+    static CUEMU_INLINE dim3 dim_threads() {
+        dim3 blocks = dim_blocks();
+        return dim3(blocks.x * blockDim.x, blocks.y * blockDim.y, blocks.z * blockDim.z);
+    }
+    static CUEMU_INLINE dim3 thread_index() {
+        dim3 block = block_index();
+        return dim3(block.x * blockDim.x + threadIdx.x, block.y * blockDim.y + threadIdx.y,
+                    block.z * blockDim.z + threadIdx.z);
+    }
+    template <class T> static CUEMU_INLINE T *map_shared_rank(T *pointer, int rank) {
+        return static_cast<T *>(cuemuMapShared((const void *)pointer, unsigned(rank)));
+    }
+    static CUEMU_INLINE unsigned query_shared_rank(const void *pointer) {
+        return cuemuRankOfShared(pointer);
+    }
 };
 
 // Some lanes of one warp. Shuffles and votes speak of ranks in the group, not of lanes.
@@ -159,15 +241,13 @@ class coalesced_group : public thread_group {
     }
 
   protected:
-    // A value of any plain type, eight bytes at a time. A rank outside the group means the caller.
+    // A rank outside the group means the caller.
     template <class T> CUEMU_INLINE T exchange(const char *name, T value, unsigned rank) const {
         unsigned lane = rank < size() ? cuemu::laneOfRank(cuemuLanes, rank) : cuemuLaneId();
-        uint64_t words[(sizeof(T) + 7) / 8] = {};
-        __builtin_memcpy(words, &value, sizeof(T));
-        for (uint64_t &word : words)
-            word = cuemu::shuffle(name, cuemuLanes, word, lane);
-        __builtin_memcpy(static_cast<void *>(&value), words, sizeof(T));
-        return value;
+        return cuemu::shuffleInWords(
+            value, [&](uint64_t word) __attribute__((always_inline)) {
+                return cuemu::shuffle(name, cuemuLanes, word, lane);
+            });
     }
 
   private:
@@ -194,12 +274,56 @@ CUEMU_INLINE coalesced_group tiled_partition(const thread_group &parent, unsigne
     return coalesced_group(lanes, rank / size, (count + size - 1) / size);
 }
 
-template <unsigned Size, class Parent = void> class thread_block_tile : public coalesced_group {
-    static_assert(Size <= 32, "cuemu does not support tiles of more than 32 threads");
-    static_assert(Size > 0 && (Size & (Size - 1)) == 0, "a tile's size must be a power of two");
+// Several warps. Each of its operations is a barrier for them.
+template <unsigned Size> class cuemuWideTile : public thread_group {
+  public:
+    CUEMU_INLINE explicit cuemuWideTile(const thread_group &parent)
+        : thread_group(0, Size), metaRank(unsigned(parent.thread_rank()) / Size),
+          metaSize((unsigned(parent.size()) + Size - 1) / Size) {}
+
+    CUEMU_INLINE unsigned thread_rank() const {
+        return cuemuThreadNumber % Size;
+    }
+    CUEMU_INLINE unsigned meta_group_rank() const {
+        return metaRank;
+    }
+    CUEMU_INLINE unsigned meta_group_size() const {
+        return metaSize;
+    }
+    template <class T> CUEMU_INLINE T shfl(T value, unsigned rank) const {
+        return exchange("shfl", value, rank);
+    }
+    CUEMU_INLINE int any(int predicate) const {
+        int found = __any_sync(~0U, predicate);
+        for (unsigned distance = 32; distance < Size; distance *= 2)
+            found |= shfl(found, thread_rank() ^ distance);
+        return found;
+    }
+    CUEMU_INLINE int all(int predicate) const {
+        return !any(!predicate);
+    }
+
+  protected:
+    template <class T> CUEMU_INLINE T exchange(const char *, T value, unsigned rank) const {
+        return cuemu::shuffleInWords(
+            value, [&](uint64_t word) __attribute__((always_inline)) {
+                return cuemuTileShuffle(Size, word, rank);
+            });
+    }
+
+  private:
+    unsigned metaRank, metaSize;
+};
+
+template <unsigned Size>
+using cuemuTileBase = std::conditional_t<(Size > 32), cuemuWideTile<Size>, coalesced_group>;
+
+template <unsigned Size, class Parent = void> class thread_block_tile : public cuemuTileBase<Size> {
+    static_assert(Size > 0 && Size <= 512 && (Size & (Size - 1)) == 0,
+                  "a tile's size must be a power of two, up to 512");
 
   public:
-    CUEMU_INLINE thread_block_tile(const coalesced_group &group) : coalesced_group(group) {}
+    CUEMU_INLINE thread_block_tile(const cuemuTileBase<Size> &group) : cuemuTileBase<Size>(group) {}
     static constexpr unsigned num_threads() {
         return Size;
     }
@@ -207,15 +331,44 @@ template <unsigned Size, class Parent = void> class thread_block_tile : public c
         return Size;
     }
     template <class T> CUEMU_INLINE T shfl_xor(T value, unsigned rankMask) const {
-        return exchange("shfl_xor", value, thread_rank() ^ rankMask);
+        static_assert(Size <= 32, "only a tile within a warp has shfl_xor");
+        return this->exchange("shfl_xor", value, this->thread_rank() ^ rankMask);
     }
 };
 
 template <unsigned Size, class Parent>
 CUEMU_INLINE thread_block_tile<Size> tiled_partition(const Parent &parent) {
-    return tiled_partition(parent, Size);
+    if constexpr (Size > 32)
+        return cuemuWideTile<Size>(parent);
+    else
+        return tiled_partition(parent, Size);
 }
 
+// The members of `parent` that pass the caller's label.
+template <class Label>
+CUEMU_INLINE coalesced_group labeled_partition(const coalesced_group &parent, Label label) {
+    unsigned lanes = __match_any_sync(parent.cuemuLanes, (unsigned long long)label);
+    unsigned leader = unsigned(__builtin_ctz(lanes));
+    unsigned leaders = __ballot_sync(parent.cuemuLanes, cuemuLaneId() == leader);
+    return coalesced_group(lanes, unsigned(__popc(leaders & ((1U << leader) - 1))),
+                           unsigned(__popc(leaders)));
+}
+CUEMU_INLINE coalesced_group binary_partition(const coalesced_group &parent, bool predicate) {
+    unsigned lanes = __match_any_sync(parent.cuemuLanes, predicate);
+    return lanes == parent.cuemuLanes ? coalesced_group(lanes, 0, 1)
+                                      : coalesced_group(lanes, predicate, 2);
+}
+
+// Before compute capability 8.0, tiles of several warps needed shared memory from the program.
+template <unsigned MaxBlockSize = 1024> struct block_tile_memory { char unused; };
+template <unsigned MaxBlockSize>
+CUEMU_INLINE thread_block this_thread_block(block_tile_memory<MaxBlockSize> &) {
+    return {};
+}
+
+CUEMU_INLINE cluster_group this_cluster() {
+    return {};
+}
 CUEMU_INLINE thread_block this_thread_block() {
     return {};
 }

@@ -2,10 +2,13 @@
 
 #include <string.h>
 
+// cudaFree, cublasSgemm and the like.
 static bool isApiCall(const Token *token) {
-    return token->kind == TOKEN_WORD && token->length > strlen("cuda") &&
-           startsWith(token->text, "cuda") && token->text[4] >= 'A' && token->text[4] <= 'Z' &&
-           is(token + 1, "(") && !isAny(token - 1, ". ->");
+    if (token->kind != TOKEN_WORD || !is(token + 1, "(") || isAny(token - 1, ". ->"))
+        return false;
+    size_t prefix = strspn(token->text, "abcdefghijklmnopqrstuvwxyz");
+    return token->text[prefix] >= 'A' && token->text[prefix] <= 'Z' &&
+           hasWord("cuda cublas curand cufft nccl", token->text, prefix);
 }
 
 static bool followsLabel(Token *colon) {

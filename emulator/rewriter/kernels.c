@@ -63,7 +63,25 @@ static const char *capturesOf(const Declaration *kernel) {
     return captures.data;
 }
 
-void rewriteKernel(const Declaration *kernel, RewriteOptions options, bool mayWait) {
+static Token *clusterKeywordOf(const Declaration *function) {
+    Token *end = function->body ? function->body : function->end;
+    Token *keyword = findAtDepth(function->specifiers, end, "__cluster_dims__");
+    return keyword < end && is(keyword + 1, "(") ? keyword : NULL;
+}
+
+// The arguments of __cluster_dims__, which may stand on an earlier declaration alone.
+static const char *clusterOf(const Declaration *kernel, Declarations functions) {
+    Token *keyword = clusterKeywordOf(kernel);
+    for (const Declaration *other = functions.items; !keyword && other < kernel; other++)
+        if (!other->body && sameText(other->name, kernel->name))
+            keyword = clusterKeywordOf(other);
+    if (!keyword || is(keyword + 2, ")"))
+        return "{0, 0, 0}";
+    return format("::cuemu::clusterShape(%s)", originalText(keyword + 2, keyword[1].partner));
+}
+
+void rewriteKernel(const Declaration *kernel, Declarations functions, RewriteOptions options,
+                   bool mayWait) {
     int errorsBefore = errorCount();
     checkReturnType(kernel);
     if (kernel->isMember && !is(kernel->name - 1, "::") &&
@@ -78,8 +96,10 @@ void rewriteKernel(const Declaration *kernel, RewriteOptions options, bool mayWa
     Place place = kernel->name->place;
     insertBefore(
         kernel->body,
-        format("{ static ::cuemuKernel cuemuThisKernel = {%s, %s, %d, int(%s), %d, 0, nullptr};",
-               name, quoted(place.file), place.line, maxThreadsOf(kernel), mayWait));
+        format(
+            "{ static ::cuemuKernel cuemuThisKernel = {%s, %s, %d, int(%s), %d, 0, nullptr, %s};",
+            name, quoted(place.file), place.line, maxThreadsOf(kernel), mayWait,
+            clusterOf(kernel, functions)));
     insertBefore(
         kernel->body,
         " struct cuemuOwner { static ::cuemuKernel &kernel() { return cuemuThisKernel; } };"

@@ -13,7 +13,8 @@ bool startsLaunch(const Token *token);
 Token *launchedExpression(Token *chevrons);
 
 // kernels.c: a kernel becomes a host function that queues its body as a lambda.
-void rewriteKernel(const Declaration *kernel, RewriteOptions options, bool mayWait);
+void rewriteKernel(const Declaration *kernel, Declarations functions, RewriteOptions options,
+                   bool mayWait);
 
 // variables.c: __shared__, __device__ and __constant__ variables become references to memory that
 // the runtime owns.
@@ -38,6 +39,14 @@ const char *breakTick(Token *keyword);
 void markUnusedAtomics(const Declaration *function, Declarations functions);
 bool isAtomicCall(const Token *token);
 bool isStatement(Token *call);
+
+// assembly.c: inline PTX becomes C++. It moves text that the other passes may edit.
+void rewriteAssembly(const Declaration *function);
+// Whether the token starts an asm statement that can see another block's writes.
+bool isPollingAsm(Token *token);
+
+// device_calls.c: launches from a kernel, and the API calls that go with them.
+void redirectDeviceCalls(const Declaration *function, RewriteOptions options);
 
 // waiting.c: whether each function, by its index, might wait for another block.
 bool *findWaitingFunctions(Tokens tokens, Declarations functions, RewriteOptions options);

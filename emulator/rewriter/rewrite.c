@@ -3,7 +3,6 @@
 #include "rewriter/emit.h"
 #include "rewriter/lexer.h"
 #include "rewriter/passes.h"
-#include "rewriter/unsupported.h"
 
 #include <string.h>
 
@@ -16,7 +15,8 @@ static void eraseKeywords(Tokens tokens) {
             replace(token, "");
         else if (is(token, "__noinline__") && !isAny(token + 1, ") ,"))
             replace(token, "__attribute__((noinline))");
-        else if (isAny(token, "__launch_bounds__ __maxnreg__") && is(token + 1, "("))
+        else if (isAny(token, "__launch_bounds__ __maxnreg__ __cluster_dims__") &&
+                 is(token + 1, "("))
             erase(token, stepOver(token + 1));
     }
 }
@@ -34,12 +34,13 @@ static void blankNvccPragmas(Text text) {
 static void rewriteFunction(const Declaration *function, Declarations all, RewriteOptions options,
                             bool mayWait) {
     if (function->space == RUNS_AS_KERNEL)
-        rewriteKernel(function, options, mayWait);
+        rewriteKernel(function, all, options, mayWait);
     if (!function->body)
         return;
     if (function->space != RUNS_ON_HOST) {
         instrumentDeviceCode(function, options);
         markUnusedAtomics(function, all);
+        redirectDeviceCalls(function, options);
         if (!options.withoutHooks)
             watchLocals(function);
     }
@@ -54,17 +55,18 @@ bool rewriteCuda(Text preprocessed, RewriteOptions options, Text *result) {
     if (!matchBrackets(tokens))
         return false;
     Outline outline = findOutline(tokens);
-    refuseUnsupported(tokens, outline.functions);
-    if (errorCount() > errorsBefore)
-        return false;
-
     checkExecutionSpaces(tokens, outline.functions, options);
     const bool *mayWait = findWaitingFunctions(tokens, outline.functions, options);
     for (size_t i = 0; i < outline.functions.count; i++)
         rewriteFunction(&outline.functions.items[i], outline.functions, options, mayWait[i]);
     rewriteGlobalVariables(outline.variables, options);
     eraseKeywords(tokens);
-    rewriteLaunches(tokens); // Last, because it moves text that the other passes may edit.
+
+    // These come last, because they move text that the other passes may edit.
+    for (size_t i = 0; i < outline.functions.count; i++)
+        if (outline.functions.items[i].body && outline.functions.items[i].space != RUNS_ON_HOST)
+            rewriteAssembly(&outline.functions.items[i]);
+    rewriteLaunches(tokens);
 
     *result = emit(tokens);
     blankNvccPragmas(*result);

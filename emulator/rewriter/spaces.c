@@ -142,7 +142,7 @@ static void checkBody(const Checker *checker, const Declaration *function) {
             token = lambdaBody(token)->partner;
         else if (isAny(token, "sizeof decltype noexcept") && is(token + 1, "("))
             token = token[1].partner;
-        else if (onHost && startsLaunch(token))
+        else if (startsLaunch(token))
             checkLaunch(checker, function, token);
         if (token->kind != TOKEN_WORD || isAny(token - 1, ". ->"))
             continue;

@@ -1,6 +1,5 @@
 #include "rewriter/unsupported.h"
 
-#include "rewriter/passes.h"
 #include "support/files.h"
 #include "support/memory.h"
 
@@ -113,30 +112,4 @@ bool refuseToolkitHeaders(Inclusions inclusions, const char *ownHeaders) {
         }
     }
     return false;
-}
-
-// An empty asm("" ::: "memory") only restrains the compiler, and works on any processor.
-static bool hasInstructions(Token *keyword) {
-    Token *open = keyword + 1;
-    while (open->kind == TOKEN_WORD)
-        open++;
-    return is(open, "(") && !(is(open + 1, "\"\"") && open[2].kind != TOKEN_STRING);
-}
-
-static void refuseInDeviceCode(const Declaration *function) {
-    for (Token *token = function->body; token < function->body->partner; token++) {
-        if (isAny(token, "asm __asm__ __asm") && hasInstructions(token))
-            refuseAt(token->place, "inline PTX (asm)");
-        else if (startsLaunch(token) && function->space != RUNS_ON_BOTH)
-            refuseAt(token->place, "launching a kernel from a kernel (dynamic parallelism)");
-    }
-}
-
-void refuseUnsupported(Tokens tokens, Declarations functions) {
-    for (Token *token = tokens.first; token < tokens.end; token++)
-        if (is(token, "__cluster_dims__"))
-            refuseAt(token->place, featureOfName("__cluster_dims__"));
-    for (size_t i = 0; i < functions.count; i++)
-        if (functions.items[i].body && functions.items[i].space != RUNS_ON_HOST)
-            refuseInDeviceCode(&functions.items[i]);
 }

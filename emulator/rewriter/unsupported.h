@@ -3,14 +3,10 @@
 #define CUEMU_REWRITER_UNSUPPORTED_H
 
 #include "rewriter/lexer.h"
-#include "rewriter/outline.h"
 
 // Where a toolkit is installed under /usr, the compiler finds its headers without being told to.
 // Returns whether one of them was included, and so refused.
 bool refuseToolkitHeaders(Inclusions inclusions, const char *ownHeaders);
-
-// Refuses what the host compiler would accept: inline PTX, launches from device code, clusters.
-void refuseUnsupported(Tokens tokens, Declarations functions);
 
 // Most of it the compiler rejects, as a missing header or an unknown name. These say which feature
 // that header or name belongs to, or return NULL if it is not CUDA's.

@@ -22,14 +22,19 @@ static unsigned traitsOfLoop(Token *keyword) {
     return 0;
 }
 
+static bool isVolatileType(const Token *token) {
+    return is(token, "volatile") && !isAny(token - 1, "asm __asm__ __asm");
+}
+
 static unsigned ownTraits(const Declaration *function) {
     unsigned traits = 0;
     for (Token *token = function->start; token < function->end; token++) {
-        if (is(token, "volatile") || (isAtomicCall(token) && !isStatement(token)))
+        if (isVolatileType(token) || isPollingAsm(token) ||
+            (isAtomicCall(token) && !isStatement(token)))
             traits |= LOOKS;
-        else if (token > function->body && sameText(token, function->name) && !function->isLambda)
-            traits |= LOOPS;
-        else if (isAny(token, "goto __threadfence") ||
+        else if ((token > function->body && sameText(token, function->name) &&
+                  !function->isLambda) ||
+                 isAny(token, "goto __threadfence") ||
                  (is(token, "while") && !isAny(token + 2, "0 false")))
             traits |= LOOPS;
         else if (is(token, "for") && is(token + 1, "("))

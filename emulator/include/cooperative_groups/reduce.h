@@ -19,19 +19,20 @@ CUEMU_DEFINE_OPERATOR(bit_and, (a & b))
 CUEMU_DEFINE_OPERATOR(bit_or, a | b)
 CUEMU_DEFINE_OPERATOR(bit_xor, a ^ b)
 
-template <class T, class Operator = plus<T>>
-CUEMU_INLINE T inclusive_scan(const coalesced_group &group, T value, Operator combine = {}) {
+template <class Group, class T, class Operator = plus<T>>
+CUEMU_INLINE T inclusive_scan(const Group &group, T value, Operator combine = {}) {
     for (unsigned delta = 1; delta < group.size(); delta *= 2) {
-        T earlier = group.shfl_up(value, delta);
+        T earlier =
+            group.shfl(value, group.thread_rank() >= delta ? group.thread_rank() - delta : 0);
         if (group.thread_rank() >= delta)
             value = combine(value, earlier);
     }
     return value;
 }
 
-template <class T, class Operator = plus<T>>
-CUEMU_INLINE T exclusive_scan(const coalesced_group &group, T value, Operator combine = {}) {
-    T earlier = group.shfl_up(inclusive_scan(group, value, combine), 1);
+template <class Group, class T, class Operator = plus<T>>
+CUEMU_INLINE T exclusive_scan(const Group &group, T value, Operator combine = {}) {
+    T earlier = group.shfl(inclusive_scan(group, value, combine), group.thread_rank() - 1);
     return group.thread_rank() == 0 ? T() : earlier;
 }
 
@@ -43,8 +44,14 @@ CUEMU_INLINE T reduce(const coalesced_group &group, T value, Operator combine) {
 // A tile pairs its values in the order that a GPU does, so float sums round alike.
 template <unsigned Size, class Parent, class T, class Operator>
 CUEMU_INLINE T reduce(const thread_block_tile<Size, Parent> &tile, T value, Operator combine) {
-    for (unsigned distance = Size / 2; distance > 0; distance /= 2)
-        value = combine(value, tile.shfl_xor(value, distance));
+    if constexpr (Size > 32) { // Within each warp first.
+        value = reduce(tiled_partition<32>(tile), value, combine);
+        for (unsigned distance = Size / 2; distance >= 32; distance /= 2)
+            value = combine(value, tile.shfl(value, tile.thread_rank() ^ distance));
+    } else {
+        for (unsigned distance = Size / 2; distance > 0; distance /= 2)
+            value = combine(value, tile.shfl_xor(value, distance));
+    }
     return value;
 }
 

@@ -33,6 +33,15 @@ typedef uintptr_t cuemuPc; // An address within an instruction of the program.
 
 int cuemuInKernel(void);
 unsigned cuemuSmId(void);
+unsigned cuemuSmCount(void);
+
+// In a launch without clusters, each block is a cluster of its own.
+typedef struct {
+    cuemuDim index, count;      // Of the cluster in the grid.
+    cuemuDim blockIndex, shape; // Of the block in the cluster.
+    unsigned rank, blocks;
+} cuemuCluster;
+cuemuCluster cuemuThisCluster(void);
 
 // ---- Kernels and launches ----
 
@@ -45,6 +54,7 @@ typedef struct {
     int mayWait;              // One of its blocks might wait for another.
     size_t staticSharedBytes; // Of the __shared__ variables known before the first launch.
     void *state;              // The runtime's; starts null.
+    cuemuDim cluster;         // From __cluster_dims__, or zeros.
 } cuemuKernel;
 
 // A __global__ function starts with `if (cuemuDescribeKernel(&kernel)) return;`. To learn which
@@ -56,6 +66,21 @@ void cuemuPushConfiguration(cuemuDim grid, cuemuDim block, size_t sharedBytes, c
 
 // Makes the configuration just pushed cooperative, which cuemuGridBarrier requires.
 void cuemuMakeCooperative(void);
+void cuemuSetCluster(cuemuDim blocks);
+
+// The values of cudaStreamTailLaunch and cudaFuncAttributeNonPortableClusterSizeAllowed.
+enum { CUEMU_TAIL_STREAM = 3, CUEMU_LARGE_CLUSTERS_ATTRIBUTE = 14 };
+
+// The most blocks that a cluster of this kernel can have, and how many clusters fit on the device.
+cudaError_t cuemuClusterOccupancy(int *largest, int *active, const void *kernel, cuemuDim block,
+                                  size_t dynamicSharedBytes, cuemuDim cluster);
+
+// In device code, the rewriter turns cudaGetLastError into the first of these, and so on.
+cudaError_t cuemuInKernelGetLastError(void);
+cudaError_t cuemuInKernelPeekAtLastError(void);
+cudaError_t cuemuInKernelStreamCreateWithFlags(cudaStream_t *stream, unsigned flags);
+cudaError_t cuemuInKernelEventCreateWithFlags(cudaEvent_t *event, unsigned flags);
+cudaError_t cuemuInKernelUseHandle(const void *handle);
 
 // While a kernel runs, its closure lies in cuemuParameters, which is 64-byte aligned. Declared
 //     extern const unsigned char cuemuParameters[CUEMU_MAX_PARAMETER_BYTES];
@@ -147,6 +172,23 @@ void cuemuNameNextAllocation(const char *name, const char *elementName, size_t e
 void cuemuPipelineCopy(void *shared, const void *global, size_t bytes, size_t zeroFillBytes);
 void cuemuPipelineCommit(void);
 void cuemuPipelineWait(size_t batchesLeftPending);
+// One thread's share of a group's copy, as one batch.
+void cuemuGroupCopy(void *to, const void *from, size_t bytes, size_t rank, size_t threads);
+
+// DEVICE for any global memory, and DYNAMIC_SHARED for the shared memory of another block.
+cuemuVariableKind cuemuSpaceOf(const void *pointer);
+
+// Between a pointer and the 32-bit address that PTX uses for shared memory.
+size_t cuemuSharedAddress(const void *pointer);
+void *cuemuSharedPointer(uint64_t address);
+size_t cuemuDynamicSharedBytes(void);
+
+// The same place in the shared memory of another block of the cluster, and whose a place is.
+void *cuemuMapShared(const void *pointer, unsigned rank);
+unsigned cuemuRankOfShared(const void *pointer);
+
+uint64_t cuemuLoadVolatile(const void *address, size_t bytes);
+void cuemuStoreVolatile(void *address, size_t bytes, uint64_t bits);
 
 // ---- Atomics and fences ----
 
@@ -182,6 +224,11 @@ typedef struct {
 void cuemuSyncThreads(void);
 cuemuBarrierResult cuemuBarrier(int predicate);
 void cuemuGridBarrier(void);
+void cuemuClusterBarrier(void);
+// PTX's bar.sync with a count of threads, or if the thread does not wait, bar.arrive.
+void cuemuNamedBarrier(unsigned number, unsigned threads, int waits);
+// The barrier of a tile of 64 to 512 threads. Returns the value of the member with that rank.
+uint64_t cuemuTileShuffle(unsigned size, uint64_t value, unsigned sourceRank);
 
 // What each lane is answered.
 typedef enum {
@@ -190,13 +237,60 @@ typedef enum {
     CUEMU_MEET_VOTE,    // The lanes whose value is 1.
     CUEMU_MEET_MATCH,   // The lanes with its own value, and above those all that took part.
     CUEMU_MEET_REDUCE,  // All the values, combined by `argument`, which is a cuemuCombine.
-    CUEMU_MEET_ACTIVE   // The lanes that are at this same place.
+    CUEMU_MEET_ACTIVE,  // The lanes that are at this same place.
+    CUEMU_MEET_WHOLE_WARP // For the runtime's own use: see runtime/workers/matrices.c.
 } cuemuMeeting;
 typedef uint64_t (*cuemuCombine)(uint64_t left, uint64_t right);
 
 // `name` is the intrinsic's, for messages. Lanes meet when their masks and names are equal.
 uint64_t cuemuMeet(const char *name, unsigned mask, uint64_t value, uintptr_t argument,
                    cuemuMeeting kind);
+
+// ---- Tensor cores. A whole warp makes each of these calls. ----
+
+typedef enum {
+    CUEMU_F16,
+    CUEMU_BF16,
+    CUEMU_TF32,
+    CUEMU_F32,
+    CUEMU_F64,
+    CUEMU_S8,
+    CUEMU_U8,
+    CUEMU_S32
+} cuemuFormat;
+
+// D = A x B + C, where A is m x k and B is k x n. Each matrix has a cuemuFormat.
+typedef struct {
+    unsigned char m, n, k, d, a, b, c, saturates;
+} cuemuProduct;
+
+// Each pointer is to the lane's own elements: see cuemu/fragments.h.
+void cuemuMultiply(const char *name, cuemuProduct product, void *d, const void *a, const void *b,
+                   const void *c);
+
+// Around the accesses of a WMMA load or store. A line is a row or a column, as it lies in memory.
+void cuemuBeginMatrixAccess(const char *name, const void *address, unsigned stride,
+                            size_t elementBytes, size_t lineElements);
+void cuemuEndMatrixAccess(const char *name);
+
+// ldmatrix and stmatrix, with a word for each of `count` matrices.
+void cuemuLoadMatrices(unsigned *words, unsigned count, int transposed, uint64_t address);
+void cuemuStoreMatrices(const unsigned *words, unsigned count, int transposed, uint64_t address);
+
+// ---- PTX's arithmetic ----
+
+// For CUEMU_F16 and CUEMU_BF16, in the low 16 bits. Narrowing rounds to the nearest.
+double cuemuWiden(cuemuFormat format, unsigned bits);
+unsigned cuemuNarrow(cuemuFormat format, double value);
+float cuemuRoundToTf32(float value);
+float cuemuFlushToZero(float value);
+
+// bfe, bfi, prmt and lop3.
+uint64_t cuemuExtractBits(uint64_t value, uint64_t position, uint64_t length, unsigned width,
+                          int isSigned);
+uint64_t cuemuInsertBits(uint64_t field, uint64_t value, uint64_t position, uint64_t length);
+unsigned cuemuPermuteBytes(unsigned low, unsigned high, unsigned selectors);
+unsigned cuemuLookUpBits(unsigned a, unsigned b, unsigned c, unsigned table);
 
 // ---- The rest of device code ----
 

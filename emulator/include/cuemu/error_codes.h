@@ -69,6 +69,8 @@
       "operation would make the legacy stream depend on a capturing blocking stream")              \
     X(cudaErrorCapturedEvent, 907,                                                                 \
       "operation not permitted on an event last recorded in a capturing stream")                   \
+    X(cudaErrorInvalidClusterSize, 912,                                                            \
+      "a kernel launch error has occurred due to cluster misconfiguration")                        \
     X(cudaErrorUnknown, 999, "unknown error")
 
 #define CUEMU_ENUMERATOR(name, number, text) name = (number),

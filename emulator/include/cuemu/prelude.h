@@ -27,8 +27,10 @@
 #include "conversions.h"
 #include "integer_intrinsics.h"
 #include "launch.h"
+#include "launch_config.h"
 #include "locals.h"
 #include "math.h"
+#include "registers.h"
 #include "threads.h"
 #include "variables.h"
 #include "warps.h"
@@ -38,6 +40,10 @@ extern "C" int printf(const char *, ...) __attribute__((format(printf, 1, 2)));
 
 #ifdef __CUEMU_FAST__
 extern "C" __attribute__((weak, used)) const char cuemuBuiltFast = 1;
+#endif
+
+#if __CUDA_ARCH_LIST__ >= 900
+extern "C" __attribute__((weak, used)) const char cuemuBuiltForClusters = 1;
 #endif
 
 // Only cuemu's link defines this, so a Makefile that links with g++ is told why that fails.

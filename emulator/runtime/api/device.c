@@ -76,7 +76,7 @@ cudaError_t cudaGetDeviceFlags(unsigned *flags) {
 }
 
 static cudaError_t checkLimit(cudaLimit limit) {
-    if ((unsigned)limit > cudaLimitMallocHeapSize)
+    if ((unsigned)limit > cudaLimitDevRuntimePendingLaunchCount)
         return FAIL(cudaErrorUnsupportedLimit, NULL, "the emulator has no limit number %d", limit);
     return cudaSuccess;
 }

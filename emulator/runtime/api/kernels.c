@@ -4,8 +4,6 @@
 #include "model/kernel.h"
 #include "symbols/image.h"
 
-enum { ARCHITECTURE = 80 };
-
 static THREAD_LOCAL bool describing;
 static THREAD_LOCAL cuemuKernel *described;
 
@@ -44,8 +42,8 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *fu
         .sharedSizeBytes = kernel->source->staticSharedBytes,
         .maxThreadsPerBlock = emuThreadLimit(kernel),
         .numRegs = REGISTERS_PER_THREAD,
-        .ptxVersion = ARCHITECTURE,
-        .binaryVersion = ARCHITECTURE,
+        .ptxVersion = emuArchitecture(),
+        .binaryVersion = emuArchitecture(),
         .maxDynamicSharedSizeBytes = (int)emuDynamicSharedLimit(kernel, emuCurrentDevice),
         .preferredShmemCarveout = kernel->carveout,
     };
@@ -60,6 +58,10 @@ cudaError_t cudaFuncSetAttribute(const void *function, cudaFuncAttribute attribu
         REQUIRE(value >= cudaSharedmemCarveoutDefault && value <= cudaSharedmemCarveoutMaxShared,
                 "the carveout is a percentage, not %d", value);
         kernel->carveout = value;
+        return cudaSuccess;
+    }
+    if ((int)attribute == CUEMU_LARGE_CLUSTERS_ATTRIBUTE) {
+        kernel->allowsLargeClusters = value != 0;
         return cudaSuccess;
     }
     REQUIRE(attribute == cudaFuncAttributeMaxDynamicSharedMemorySize,
@@ -89,5 +91,21 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const voi
     bool allowed = dynamicSharedBytes <= emuDynamicSharedLimit(kernel, emuCurrentDevice);
     *blocks =
         allowed ? emuBlocksPerMultiprocessor(kernel, (uint64_t)blockSize, dynamicSharedBytes) : 0;
+    return cudaSuccess;
+}
+
+cudaError_t cuemuClusterOccupancy(int *largest, int *active, const void *function, cuemuDim block,
+                                  size_t dynamicSharedBytes, cuemuDim cluster) {
+    __attribute__((cleanup(emuLeave), unused)) int entered =
+        emuEnter((Call){"the query of a cluster's occupancy", CALLER(), false});
+    TRY(emuDeviceState());
+    REQUIRE(largest && active, "its first argument is null");
+    REQUIRE(volumeOf(block) > 0, "a block needs at least one thread");
+    Launch launch = {.device = emuCurrentDevice, .block = block, .sharedBytes = dynamicSharedBytes};
+    TRY(findKernel(function, &launch.kernel));
+    uint64_t blocks = volumeOf(volumeOf(cluster) ? cluster : launch.kernel->source->cluster);
+    size_t resident = emuResidentBlocks(&launch);
+    *largest = resident ? (int)emuClusterLimit(launch.kernel) : 0;
+    *active = resident ? (int)MAX(resident / MAX(blocks, 1), 1) : 0;
     return cudaSuccess;
 }

@@ -11,7 +11,7 @@ static cudaDeviceProp propertiesOf(int device) {
     cudaDeviceProp properties = {
         .name = "cuemu emulated GPU",
         .uuid = {{'c', 'u', 'e', 'm', 'u', (char)device}},
-        .major = 8,
+        .major = emuArchitecture() / 10,
         .minor = 0,
         .multiProcessorCount = emuMultiprocessors(device),
         .warpSize = WARP_SIZE,
@@ -51,6 +51,7 @@ static cudaDeviceProp propertiesOf(int device) {
         .managedMemory = 1,
         .concurrentManagedAccess = 1,
         .cooperativeLaunch = 1,
+        .clusterLaunch = emuArchitecture() >= 90,
         .singleToDoublePrecisionPerfRatio = 2,
     };
     return properties;

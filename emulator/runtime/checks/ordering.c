@@ -76,6 +76,22 @@ void emuOrderLanes(Warp *warp, Lanes group) {
     memcpy(warp->metAt[lane], known, sizeof known);
 }
 
+void emuOrderWarps(Block *block, uint32_t arrived, uint32_t waited) {
+    Epoch now = nextEpoch(), known[MAX_WARPS] = {0};
+    FOR_EACH_LANE(warp, arrived)
+    for (unsigned other = 0; other < MAX_WARPS; other++)
+        known[other] =
+            arrived >> other & 1 ? now : MAX(known[other], block->warpsMetAt[warp][other]);
+    FOR_EACH_LANE(warp, waited)
+    memcpy(block->warpsMetAt[warp], known, sizeof known);
+}
+
+// A block's own barrier does not order what the rest of its cluster does to its shared memory.
+void emuOrderBarrier(Block *block, const Launch *launch, Epoch epoch) {
+    block->barrierAt = epoch;
+    block->sharedOrderedAt = hasClusters(launch) ? emuOrder.clusterBarrierAt : epoch;
+}
+
 void emuOrderFence(Block *block, cuemuScope scope) {
     block->fencedAt = nextEpoch();
     if (scope == CUEMU_SCOPE_BLOCK)
@@ -97,7 +113,8 @@ bool emuHasFenced(const Running *by, uint64_t block) {
 }
 
 static bool comesBeforeInBlock(const Running *by, Epoch epoch, unsigned thread) {
-    if (thread == threadNumber(by) || epoch < by->block->barrierAt)
+    if (thread == threadNumber(by) || epoch < by->block->barrierAt ||
+        epoch < by->block->warpsMetAt[threadNumber(by) / WARP_SIZE][thread / WARP_SIZE])
         return true;
     const Warp *warp = by->warp;
     return thread / WARP_SIZE == threadNumber(by) / WARP_SIZE &&
@@ -109,6 +126,8 @@ bool emuComesBefore(const Running *by, Stamp stamp) {
     Epoch epoch = epochOf(stamp);
     uint64_t block = emuBlockOf(by, stamp);
     if (block == by->block->index && comesBeforeInBlock(by, epoch, threadOf(stamp)))
+        return true;
+    if (epoch >= emuOrder.clusterStartedAt && epoch < emuOrder.clusterBarrierAt)
         return true;
     // A handoff: that block has fenced since, and this one has since read with an atomic or through
     // volatile. Which flag was used is not tracked, which errs towards silence.

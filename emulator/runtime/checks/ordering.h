@@ -16,6 +16,7 @@ enum { SITE_BITS = 20, THREAD_SHIFT = 22, EPOCH_SHIFT = 32 };
 typedef struct {
     Epoch epoch;
     Epoch launchedAt, gridBarrierAt;
+    Epoch clusterStartedAt, clusterBarrierAt; // Of the latest cluster.
     bool hasFenced;        // Whether the running launch has, for other blocks to rely on.
     bool readsGlobalFlags; // With an atomic or through volatile.
     bool filledNewMemory;  // It has stored where it had not before. The watchdog clears this.
@@ -70,6 +71,8 @@ static inline Epoch nextEpoch(void) {
 void emuStartLaunchOrder(void);
 void emuResumeBlockOrder(Block *block);
 void emuOrderLanes(Warp *warp, Lanes group);
+void emuOrderWarps(Block *block, uint32_t arrived, uint32_t waited); // A bit per warp.
+void emuOrderBarrier(Block *block, const Launch *launch, Epoch epoch);
 void emuOrderFence(Block *block, cuemuScope scope);
 
 // For a stamp of the running launch.

@@ -92,6 +92,9 @@ static const char *raceHint(const Race *race) {
         !isSameBlock(race))
         return "a flag or lock orders other memory only if __threadfence() comes before it is set "
                "or released. If none guards this, use an atomic or two kernels.";
+    if (race->buffer->space == SPACE_SHARED && !isSameBlock(race))
+        return "put cluster.sync() between the two accesses: __syncthreads() orders only one "
+               "block.";
     if (styleOf(race->earlier) == STYLE_ATOMIC || race->access.style == STYLE_ATOMIC)
         return atomicHint(race);
     if (oneLine && race->earlierWrote && race->updates)
@@ -162,7 +165,8 @@ static bool isMistake(const Race *race) {
     Stamp earlier = race->earlier;
     if (epochOf(earlier) < emuOrder.launchedAt)
         return !emuOperationComesBefore(epochOf(earlier), styleOf(earlier), &race->access);
-    if (race->buffer->space == SPACE_SHARED && !isSameBlock(race))
+    if (race->buffer->space == SPACE_SHARED && !isSameBlock(race) &&
+        !hasClusters(race->access.by->launch))
         return false; // Another block's shared memory had the same address.
     return !emuComesBefore(race->access.by, earlier) && !isSignalling(race);
 }

@@ -80,7 +80,7 @@ ALWAYS_INLINE void checkRaces(Buffer *buffer, Access access) {
         !emuPreparePlane(buffer, plane, alignment))
         return;
 
-    Stamp horizon = buffer->space == SPACE_SHARED ? firstStampOf(access.by->block->barrierAt)
+    Stamp horizon = buffer->space == SPACE_SHARED ? firstStampOf(access.by->block->sharedOrderedAt)
                                                   : emuOrder.horizon;
     if (UNLIKELY(shadow->newestCopy >= horizon))
         emuCheckAgainstCopies(buffer, SPILLED(access));

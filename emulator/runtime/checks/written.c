@@ -1,6 +1,8 @@
 // Code that the hooks do not see may have written too, so the contents have the last word.
 #include "checks/written.h"
 
+#include "checks/ordering.h"
+#include "checks/shadow.h"
 #include "report/observer.h"
 #include "report/phrases.h"
 
@@ -37,6 +39,25 @@ static const char *blankReadHint(const Buffer *buffer, size_t offset) {
            "kernel.";
 }
 
+// With the checks on, only an asynchronous copy that has yet to land poisons shared memory.
+static bool awaitsCopy(const Buffer *buffer, const Access *access) {
+    return buffer && buffer->space == SPACE_SHARED && buffer->shadow &&
+           buffer->shadow->writes.stamps && emuIsPoisoned(access->address, access->bytes);
+}
+
+static void describeEarlyRead(Diagnostic *diagnostic, const Buffer *buffer, const Access *access) {
+    const Shadow *shadow = buffer->shadow;
+    Stamp copy = shadow->writes.stamps[(access->address - buffer->base) >> shadow->unitShift];
+    emuAppend(&diagnostic->title, "read before an asynchronous copy was waited for %s",
+              emuInThread(access->by));
+    emuAppend(&diagnostic->detail, "%s\n%s started the copy at %s",
+              emuElementInFull(buffer, access), emuThreadName(access->by, threadOf(copy)),
+              emuPlace(emuLocate(pcOf(copy))));
+    emuAppend(&diagnostic->hint,
+              "commit the copy and wait for it (cp.async.wait_group, __pipeline_wait_prior or "
+              "cg::wait). If another thread started it, __syncthreads() must follow that wait.");
+}
+
 Diagnostic *emuCheckBlankRead(const Buffer *buffer, const Access *access, AccessTrail previous) {
     if (!looksBlank(buffer, access->address, access->bytes) ||
         continuesStructCopy(access, previous))
@@ -47,6 +68,10 @@ Diagnostic *emuCheckBlankRead(const Buffer *buffer, const Access *access, Access
     if (!diagnostic)
         return NULL;
     diagnostic->about = buffer;
+    if (awaitsCopy(buffer, access)) {
+        describeEarlyRead(diagnostic, buffer, access);
+        return diagnostic;
+    }
     emuAppend(&diagnostic->title, "read of memory that was never written %s",
               emuInThread(access->by));
     if (buffer) {

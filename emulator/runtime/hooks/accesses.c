@@ -1,6 +1,7 @@
 // With -fsanitize=thread, the compiler calls one of these before each load and store. A hook tries
 // the window of its place first, and goes further only if that misses.
 #include "host/accesses.h"
+#include "checks/bad_address.h"
 #include "hooks/hooks.h"
 #include "host/windows.h"
 #include "process/lifetime.h"
@@ -68,6 +69,26 @@ static void volatileAccess(Access access) {
     }
     emuAnyAccess((const void *)access.address, access.bytes, access.writes, access.style,
                  access.pc);
+}
+
+// PTX's loads and stores for signalling, which are reported even where no others are.
+static void signalAt(const void *address, size_t bytes, bool writes, Pc pc) {
+    Access access = {runningThread(), (uintptr_t)address, bytes, pc, writes, STYLE_VOLATILE};
+    if (access.by && access.address % bytes)
+        emuFaultOnAlignment(&access, bytes);
+    volatileAccess(access);
+}
+
+uint64_t cuemuLoadVolatile(const void *address, size_t bytes) {
+    signalAt(address, bytes, false, CALLER());
+    uint64_t bits = 0;
+    memcpy(&bits, address, bytes);
+    return bits;
+}
+
+void cuemuStoreVolatile(void *address, size_t bytes, uint64_t bits) {
+    signalAt(address, bytes, true, CALLER());
+    memcpy(address, &bits, bytes);
 }
 
 PLAIN_ACCESSES(PLAIN_HOOK)

@@ -23,15 +23,19 @@ static size_t numberOf(cuemuVariable *source) {
     return (size_t)state - 1;
 }
 
-static void wipe(SharedSpace *space, Buffer *buffer) {
-    if (buffer->variable->kind == CUEMU_VARIABLE_DYNAMIC_SHARED)
-        buffer->bytes = buffer->usableBytes = space->dynamicBytes;
+void emuBlankShared(const Buffer *buffer) {
     // The checks name a read of what nothing wrote, and zeros let the run go on to other mistakes.
     // Without them, zeros would make a forgotten initialisation look right.
     if (emuSettings.checks)
         memset((void *)buffer->base, 0, buffer->bytes);
     else
         emuPoison(buffer->base, roundUp(buffer->bytes, sizeof(uint32_t)));
+}
+
+static void wipe(SharedSpace *space, Buffer *buffer) {
+    if (buffer->variable->kind == CUEMU_VARIABLE_DYNAMIC_SHARED)
+        buffer->bytes = buffer->usableBytes = space->dynamicBytes;
+    emuBlankShared(buffer);
     if (space->onWipe)
         space->onWipe(buffer);
 }
@@ -73,6 +77,12 @@ void emuStartSharedBlock(SharedSpace *space, uint64_t block, size_t dynamicBytes
         wipe(space, space->unannounced.items[i]);
 }
 
+Buffer *emuSharedInUse(const SharedSpace *space, size_t number) {
+    const SharedVariable *variable = &space->variables.items[number];
+    bool inUse = variable->block == space->block || isUnannounced(space, variable->buffer);
+    return inUse ? variable->buffer : NULL;
+}
+
 typedef struct {
     uint64_t block;
     size_t count; // More variables may be defined before the block resumes.
@@ -88,9 +98,8 @@ void *emuSaveShared(const SharedSpace *space) {
     saved->block = space->block;
     saved->count = count;
     for (size_t i = 0; i < count; i++) {
-        const Buffer *buffer = space->variables.items[i].buffer;
-        if (!buffer ||
-            (space->variables.items[i].block != space->block && !isUnannounced(space, buffer)))
+        const Buffer *buffer = emuSharedInUse(space, i);
+        if (!buffer)
             continue;
         saved->variables[i].bytes = emuCopyOf((void *)buffer->base, buffer->bytes);
         saved->variables[i].written = emuCopyOf(buffer->written, bitmapBytes(buffer->bytes));

@@ -30,6 +30,7 @@ typedef struct {
     cuemuLocalArray *localArrays; // See checks/locals.c.
     struct Pipeline *pipeline;    // See workers/pipeline.c.
     struct LoopNotes *loops;      // See workers/watchdog.c.
+    struct DeviceCalls *calls;    // See api/device_calls.c.
 } ThreadExtras;
 
 // What a lane brings to a shuffle, a vote or a __syncwarp.
@@ -71,15 +72,18 @@ typedef struct {
     cuemuBarrierResult barrierResult;
     Pc barrierPc; // Where the latest thread to reach a barrier waits.
     unsigned barrierPcChanges;
-    bool atGridBarrier;
-    void *savedShared; // While the block is set aside.
+    bool atGridBarrier;    // Or at its cluster's: no launch has both.
+    struct Groups *groups; // See workers/groups.c.
+    void *savedShared;     // While the block is set aside.
 
     Epoch resumedAt, barrierAt, fencedAt, acquiredAt;
+    Epoch sharedOrderedAt; // Every access to shared memory before this is ordered.
 
     Warp warps[MAX_WARPS];
     Thread threads[MAX_BLOCK_THREADS];
     ThreadExtras extras[MAX_BLOCK_THREADS];
-    uint16_t flowNodes[MAX_BLOCK_THREADS]; // See counters/flow.h.
+    uint16_t flowNodes[MAX_BLOCK_THREADS];  // See counters/flow.h.
+    Epoch warpsMetAt[MAX_WARPS][MAX_WARPS]; // As a warp's metAt, by workers/groups.c.
 } Block;
 
 struct Diagnostic;

@@ -27,12 +27,14 @@ typedef struct {
     bool reaches[MAX_DEVICES]; // Peer access.
     unsigned flags;
     cudaFuncCache cachePreference;
-    size_t limits[cudaLimitMallocHeapSize + 1]; // 0 means the default.
+    size_t limits[cudaLimitDevRuntimePendingLaunchCount + 1]; // 0 means the default.
     size_t heapBytesUsed;
 } Device;
 
 extern Device emuDevices[MAX_DEVICES];
 
+// 80 for compute capability 8.0; but 90 in a program that was built for sm_90 or later.
+int emuArchitecture(void);
 int emuMultiprocessors(int device);
 size_t emuDeviceLimit(int device, cudaLimit limit);
 

@@ -24,6 +24,10 @@ int emuThreadLimit(const Kernel *kernel) {
     return bound > 0 && bound < MAX_BLOCK_THREADS ? bound : MAX_BLOCK_THREADS;
 }
 
+unsigned emuClusterLimit(const Kernel *kernel) {
+    return kernel->allowsLargeClusters ? MAX_CLUSTER_BLOCKS : PORTABLE_CLUSTER_BLOCKS;
+}
+
 size_t emuDynamicSharedLimit(const Kernel *kernel, int device) {
     if (kernel->maxDynamicShared[device])
         return (size_t)kernel->maxDynamicShared[device];

@@ -7,6 +7,8 @@
 #include "model/shape.h"
 #include "symbols/location.h"
 
+enum { PORTABLE_CLUSTER_BLOCKS = 8, MAX_CLUSTER_BLOCKS = 16 };
+
 typedef struct {
     Location where;
     cuemuCounters counters;
@@ -16,6 +18,7 @@ typedef struct {
     const cuemuKernel *source;
     int maxDynamicShared[MAX_DEVICES]; // From cudaFuncSetAttribute, or 0.
     int carveout;
+    bool allowsLargeClusters;
 
     cuemuCounters counters;
     unsigned long long bytesRead, bytesWritten; // Of global memory.
@@ -35,6 +38,7 @@ typedef struct {
     Kernel *kernel;
     int device;
     cuemuDim grid, block;
+    cuemuDim cluster; // In blocks; zeros if none was asked for.
     size_t sharedBytes;
     bool cooperative;
     bool isAlone; // Every other operation is certain to come before it or after it.
@@ -44,8 +48,13 @@ typedef struct {
     Pc launchedAt;
 } Launch;
 
+static inline bool hasClusters(const Launch *launch) {
+    return volumeOf(launch->cluster) > 1;
+}
+
 Kernel *emuKernelOf(cuemuKernel *source);
 int emuThreadLimit(const Kernel *kernel);
+unsigned emuClusterLimit(const Kernel *kernel);
 size_t emuDynamicSharedLimit(const Kernel *kernel, int device);
 int emuBlocksPerMultiprocessor(const Kernel *kernel, uint64_t threads, size_t dynamicSharedBytes);
 

@@ -8,6 +8,7 @@
 #include "report/observer.h"
 #include "support/settings.h"
 #include "symbols/image.h"
+#include "workers/cluster.h"
 
 _Alignas(CACHE_LINE) unsigned char cuemuParameters[CUEMU_MAX_PARAMETER_BYTES];
 
@@ -93,10 +94,12 @@ Buffer *emuExamineAccess(const Access *access, Window *window) {
         examineHostMemory(access, window);
         return NULL;
     }
-    if (buffer->owner && buffer->owner != &emuWorker.shared) // Another block's shared memory.
+    if (buffer->owner && buffer->owner != &emuWorker.shared) { // Another block's shared memory.
         access->by->control->getInOrder();
-    if (emuWorker.counting && buffer->space != SPACE_CONSTANT)
+        emuNoteRemoteAccess(buffer, access);
+    } else if (emuWorker.counting && buffer->space != SPACE_CONSTANT) {
         emuRecordAccess(&emuWorker.replay, access, buffer->space == SPACE_SHARED);
+    }
     if (emuObserver)
         emuObserver->access(buffer, access);
 

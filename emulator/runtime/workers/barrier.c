@@ -72,5 +72,5 @@ void emuReleaseBarrier(Block *block) {
     block->barrierPc = 0;
     tickBarrier(&emuWorker.screen.ticks);
     if (emuWorker.mode == MODE_EXACT)
-        block->barrierAt = nextEpoch();
+        emuOrderBarrier(block, emuWorker.running.launch, nextEpoch());
 }

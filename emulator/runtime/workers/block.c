@@ -41,7 +41,7 @@ void emuStartBlock(Block *block, uint64_t index, uint64_t serial) {
         warp->returning = warp->wroteVolatile = 0;
     }
     if (emuWorker.mode == MODE_EXACT)
-        block->barrierAt = emuOrder.epoch + 1;
+        emuOrderBarrier(block, launch, emuOrder.epoch + 1);
     if (emuWorker.counting)
         emuStartReplayBlock(&emuWorker.replay, block, emuWorker.setAside.count == 0);
     tickBlock(&emuWorker.screen.ticks);

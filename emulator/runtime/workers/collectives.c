@@ -77,6 +77,53 @@ static uint64_t reduce(const Warp *warp, Lanes group) {
     return value;
 }
 
+static const char *whereLaneIs(const Warp *warp, unsigned lane, const Offer *wanted) {
+    if (!(warp->live & laneBit(lane)))
+        return warp->exists & laneBit(lane) ? "has left the kernel"
+                                            : "is beyond the end of the block";
+    const char *place = emuPlace(emuLocate(waitsAt(warp, lane)));
+    if (warp->atBarrier & laneBit(lane))
+        return emuPhrase("waits at the barrier at %s", place);
+    const Offer *offer = &warp->offers[lane];
+    if (offer->mask != wanted->mask)
+        return emuPhrase("called %s at %s with mask 0x%08x", offer->name, place, offer->mask);
+    return emuPhrase("called %s at %s", offer->name, place);
+}
+
+Diagnostic *emuDiagnoseWholeWarp(const Warp *warp, Lanes group, const char *what) {
+    Diagnostic *diagnostic = emuDiagnosticAt(&emuWorker.running, KIND_DIVERGENT_WARP,
+                                             waitsAt(warp, firstLane(group)), 0);
+    if (diagnostic->title.length)
+        return NULL;
+    emuAppend(&diagnostic->title, "%s %s %s, warp %u", what, warp->offers[firstLane(group)].name,
+              emuInBlock(&emuWorker.running), warp->firstThread / WARP_SIZE);
+    return diagnostic;
+}
+
+// Unlike a shuffle, such a call needs every lane, and all at the same line.
+static NOINLINE void serveWholeWarp(const Warp *warp, Lanes group) {
+    const Offer *offer = &warp->offers[firstLane(group)];
+    Pc pc = waitsAt(warp, firstLane(group));
+    Lanes here = 0, alike = 0;
+    FOR_EACH_LANE(lane, group) {
+        alike |= warp->offers[lane].argument == offer->argument ? laneBit(lane) : 0;
+        if (waitsAt(warp, lane) == pc || !emuSettings.checks ||
+            emuSameLine(emuLocate(waitsAt(warp, lane)), emuLocate(pc)))
+            here |= laneBit(lane);
+    }
+    Diagnostic *diagnostic = here != UINT32_MAX && emuSettings.checks
+                                 ? emuDiagnoseWholeWarp(warp, group, "not all lanes reach this")
+                                 : NULL;
+    if (diagnostic) {
+        emuAppend(&diagnostic->detail, "only lanes 0x%08x came; lane %u %s", here, firstLane(~here),
+                  whereLaneIs(warp, firstLane(~here), offer));
+        emuAppend(&diagnostic->hint, "all 32 lanes must make this call together. Base any `if` "
+                                     "around it on the warp's number, threadIdx.x / 32.");
+    }
+    if (offer->argument)
+        ((Serve)offer->argument)(warp, alike);
+}
+
 static void answer(Warp *warp, Lanes group, cuemuMeeting kind) {
     if (kind == CUEMU_MEET_SHUFFLE) {
         FOR_EACH_LANE(lane, group) {
@@ -90,6 +137,8 @@ static void answer(Warp *warp, Lanes group, cuemuMeeting kind) {
             FOR_EACH_LANE(lane, same)
             warp->threads[lane].answer = (uint64_t)group << WARP_SIZE | same;
         }
+    } else if (kind == CUEMU_MEET_WHOLE_WARP) {
+        serveWholeWarp(warp, group);
     } else if (kind != CUEMU_MEET_SYNC) {
         uint64_t all = kind == CUEMU_MEET_VOTE     ? lanesOffering(warp, group, 1)
                        : kind == CUEMU_MEET_REDUCE ? reduce(warp, group)
@@ -109,16 +158,6 @@ static void release(Warp *warp, Lanes group) {
     warp->atCollective &= ~group;
     warp->offeredOtherwise &= ~group;
     warp->ready |= group;
-}
-
-static const char *whereLaneIs(const Warp *warp, unsigned lane, const Offer *wanted) {
-    const char *place = emuPlace(emuLocate(waitsAt(warp, lane)));
-    if (warp->atBarrier & laneBit(lane))
-        return emuPhrase("waits at the barrier at %s", place);
-    const Offer *offer = &warp->offers[lane];
-    if (offer->mask != wanted->mask)
-        return emuPhrase("called %s at %s with mask 0x%08x", offer->name, place, offer->mask);
-    return emuPhrase("called %s at %s", offer->name, place);
 }
 
 static void reportAbsent(const Warp *warp, Lanes group, Lanes absent) {
@@ -160,7 +199,8 @@ bool emuBreakCollectives(Block *block) {
             continue;
         unsigned leader = firstLane(warp->atCollective);
         Lanes group = lanesMatching(warp, leader);
-        reportAbsent(warp, group, warp->offers[leader].mask & warp->live & ~group);
+        if (warp->offers[leader].kind != CUEMU_MEET_WHOLE_WARP || !emuSettings.checks)
+            reportAbsent(warp, group, warp->offers[leader].mask & warp->live & ~group);
         release(warp, group);
         anyBroken = true;
     }

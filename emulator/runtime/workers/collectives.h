@@ -13,4 +13,11 @@ bool emuBreakCollectives(Block *block);
 
 void emuReportOwnLaneMissing(const char *name, Lanes mask, Pc pc);
 
+// The argument of a CUEMU_MEET_WHOLE_WARP offer, unless that is null. It runs once for all who
+// came.
+typedef void (*Serve)(const Warp *warp, Lanes group);
+
+// A message that begins with `what` and the call's name. Null if that line has one already.
+struct Diagnostic *emuDiagnoseWholeWarp(const Warp *warp, Lanes group, const char *what);
+
 #endif

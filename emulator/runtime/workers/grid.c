@@ -9,6 +9,7 @@
 #include "report/diagnostic.h"
 #include "report/stop.h"
 #include "workers/block.h"
+#include "workers/cluster.h"
 #include "workers/lanes.h"
 #include "workers/turns.h"
 #include "workers/watchdog.h"
@@ -48,7 +49,12 @@ static Block *takeBack(size_t position) {
     Block **blocks = emuWorker.setAside.items, *block = blocks[position];
     memmove(blocks + position, blocks + position + 1,
             (--emuWorker.setAside.count - position) * sizeof(Block *));
-    emuRestoreShared(&emuWorker.shared, block->savedShared);
+    if (block->savedShared) {
+        emuRestoreShared(&emuWorker.shared, block->savedShared);
+    } else {
+        emuStartSharedBlock(&emuWorker.shared, block->serial, emuWorker.shared.dynamicBytes);
+        emuEnterClusterBlock(block);
+    }
     return block;
 }
 
@@ -65,33 +71,53 @@ static void releaseGridBarrier(void) {
         emuAppend(&diagnostic->hint, "every block must reach grid.sync().");
         emuStopProgram();
     }
-    for (size_t i = 0; i < emuWorker.setAside.count; i++)
-        emuWorker.setAside.items[i]->atGridBarrier = false;
     emuOrder.gridBarrierAt = nextEpoch();
+}
+
+static bool hasRoomForBlock(const Launch *launch) {
+    size_t waiting = emuWorker.setAside.count;
+    return !waiting || (hasClusters(launch) ? emuWorker.chunk->next % volumeOf(launch->cluster) != 0
+                                            : waiting < emuResidentBlocks(launch));
 }
 
 static Block *nextBlock(const Attempt *attempt) {
     Chunk *chunk = emuWorker.chunk;
     size_t waiting = emuWorker.setAside.count;
-    if (chunk->next < chunk->end && (!waiting || waiting < emuResidentBlocks(attempt->launch))) {
+    bool inCluster = hasClusters(attempt->launch);
+    if (chunk->next < chunk->end && hasRoomForBlock(attempt->launch)) {
         Block *block = emuWorker.spareBlocks.count
                            ? emuWorker.spareBlocks.items[--emuWorker.spareBlocks.count]
                            : emuAllocateAligned(sizeof *block);
-        uint64_t index = chunk->next++;
+        uint64_t index = inCluster ? emuNextInCluster(attempt->launch, chunk->next) : chunk->next;
+        chunk->next++;
         emuStartBlock(block, index, attempt->firstSerial + index);
+        if (inCluster)
+            emuEnterClusterBlock(block);
         return block;
     }
     for (size_t i = 0; i < waiting; i++)
         if (!emuWorker.setAside.items[i]->atGridBarrier)
             return takeBack(i);
-    releaseGridBarrier();
+    if (inCluster)
+        emuReleaseClusterBarrier();
+    else
+        releaseGridBarrier();
+    for (size_t i = 0; i < waiting; i++) {
+        Block *block = emuWorker.setAside.items[i];
+        block->atGridBarrier = false;
+        emuOrderBarrier(block, attempt->launch, block->barrierAt);
+    }
     return takeBack(0);
 }
 
 static void runChunk(const Attempt *attempt) {
     while (emuWorker.chunk->next < emuWorker.chunk->end || emuWorker.setAside.count) {
         Block *block = nextBlock(attempt);
-        if (emuRunBlock(block) == BLOCK_FINISHED) {
+        bool finished = emuRunBlock(block) == BLOCK_FINISHED,
+             inCluster = hasClusters(attempt->launch);
+        if (inCluster)
+            emuLeaveClusterBlock(block, finished);
+        if (finished) {
             if (emuWorker.mode == MODE_SCREENED)
                 emuScreenBlockEnds(&emuWorker.screen, &emuWorker.running);
             emuNoteProgress();
@@ -99,7 +125,7 @@ static void runChunk(const Attempt *attempt) {
             APPEND(emuWorker.spareBlocks, block);
         } else {
             getInOrder();
-            block->savedShared = emuSaveShared(&emuWorker.shared);
+            block->savedShared = inCluster ? NULL : emuSaveShared(&emuWorker.shared);
             APPEND(emuWorker.setAside, block);
         }
         emuWorker.running.block = NULL;

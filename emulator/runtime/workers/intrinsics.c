@@ -48,6 +48,10 @@ unsigned cuemuSmId(void) {
     return (unsigned)(by->block->index % (unsigned)emuMultiprocessors(by->launch->device));
 }
 
+unsigned cuemuSmCount(void) {
+    return (unsigned)emuMultiprocessors(emuWorker.running.launch->device);
+}
+
 // A thread that keeps reading the clock is waiting for time to pass, so time speeds up for it.
 long long cuemuClock(void) {
     static long long cycles;

@@ -11,6 +11,7 @@
 #include "report/progress.h"
 #include "support/cores.h"
 #include "support/settings.h"
+#include "workers/children.h"
 #include "workers/grid.h"
 #include "workers/turns.h"
 
@@ -30,7 +31,7 @@ static double threadsOf(const Launch *launch) {
 static unsigned coresFor(const Attempt *attempt) {
     const Launch *launch = attempt->launch;
     double seconds = launch->kernel->secondsPerThread * threadsOf(launch);
-    bool needsOne = attempt->mode == MODE_EXACT ||
+    bool needsOne = attempt->mode == MODE_EXACT || hasClusters(launch) ||
                     (attempt->mode == MODE_UNCHECKED &&
                      (attempt->counting || launch->cooperative || launch->kernel->source->mayWait));
     if (needsOne || (seconds > 0 && seconds < WORTH_SHARING_SECONDS))
@@ -98,7 +99,7 @@ static Outcome attemptLaunch(const Launch *launch, Mode mode) {
 // Returns whether the launch is done.
 static bool screenLaunch(const Launch *launch) {
     Kernel *kernel = launch->kernel;
-    if (!launch->isAlone || launch->cooperative || emuObserver)
+    if (!launch->isAlone || launch->cooperative || hasClusters(launch) || emuObserver)
         return false;
     if (kernel->exactRunsDue) {
         kernel->exactRunsDue--;
@@ -114,7 +115,7 @@ static bool screenLaunch(const Launch *launch) {
     return outcome == ATTEMPT_STANDS;
 }
 
-void emuRunLaunch(const Launch *launch) {
+static void runGrid(const Launch *launch) {
     emuAddToKernel(launch->kernel,
                    &(cuemuCounters){.launches = 1,
                                     .threads = volumeOf(launch->grid) * volumeOf(launch->block)});
@@ -135,6 +136,15 @@ void emuRunLaunch(const Launch *launch) {
         emuFlushDeviceOutput();
     if (emuObserver)
         emuObserver->launchEnds(launch, !emuDevices[launch->device].fault);
+}
+
+void emuRunLaunch(const Launch *launch) {
+    runGrid(launch);
+    for (Launch child; emuTakeChild(&child); free(child.closure)) {
+        nextEpoch(); // It comes after all that its parent did.
+        if (!emuDevices[child.device].fault)
+            runGrid(&child);
+    }
 }
 
 void emuCutLaunchShort(void) {

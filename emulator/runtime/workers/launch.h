@@ -1,4 +1,4 @@
-// Runs a launch from start to end.
+// Runs a launch from start to end, and then those that its threads made.
 #ifndef CUEMU_WORKERS_LAUNCH_H
 #define CUEMU_WORKERS_LAUNCH_H
 

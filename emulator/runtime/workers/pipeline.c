@@ -58,13 +58,13 @@ static void markInFlight(const Access *write, bool inFlight) {
     }
 }
 
-void cuemuPipelineCopy(void *shared, const void *global, size_t bytes, size_t zeroFillBytes) {
+static void startCopy(void *shared, const void *global, size_t bytes, size_t zeroFillBytes, Pc pc) {
     Pipeline *pipeline = runningPipeline();
     const Running *by = &emuWorker.running;
     if ((bytes != 4 && bytes != 8 && bytes != 16) || zeroFillBytes > bytes)
         emuUnsupported(by, "an asynchronous copy of other than 4, 8 or 16 bytes; nor does a GPU");
-    Access read = {by, (uintptr_t)global, bytes - zeroFillBytes, CALLER(), false, STYLE_PLAIN};
-    AsyncCopy copy = {.write = {by, (uintptr_t)shared, bytes, CALLER(), true, STYLE_PLAIN},
+    Access read = {by, (uintptr_t)global, bytes - zeroFillBytes, pc, false, STYLE_PLAIN};
+    AsyncCopy copy = {.write = {by, (uintptr_t)shared, bytes, pc, true, STYLE_PLAIN},
                       .batch = pipeline->committed};
     if (copy.write.address % bytes)
         emuFaultOnAlignment(&copy.write, bytes);
@@ -79,8 +79,30 @@ void cuemuPipelineCopy(void *shared, const void *global, size_t bytes, size_t ze
     pipeline->copies[pipeline->count++] = copy;
 }
 
+void cuemuPipelineCopy(void *shared, const void *global, size_t bytes, size_t zeroFillBytes) {
+    startCopy(shared, global, bytes, zeroFillBytes, CALLER());
+}
+
 void cuemuPipelineCommit(void) {
     runningPipeline()->committed++;
+}
+
+// As on a GPU, what is not aligned, or goes another way, is copied at once.
+void cuemuGroupCopy(void *to, const void *from, size_t bytes, size_t rank, size_t threads) {
+    size_t alignment = (uintptr_t)to | (uintptr_t)from | bytes | 16, piece = alignment & -alignment;
+    bool isAsync = piece >= 4 && cuemuSpaceOf(to) == CUEMU_VARIABLE_SHARED &&
+                   cuemuSpaceOf(from) == CUEMU_VARIABLE_DEVICE;
+    const Running *by = &emuWorker.running;
+    for (size_t at = rank * piece; at < bytes; at += threads * piece) {
+        if (isAsync) {
+            startCopy((char *)to + at, (const char *)from + at, piece, 0, CALLER());
+            continue;
+        }
+        emuDeviceAccess(&(Access){by, (uintptr_t)from + at, piece, CALLER(), false, STYLE_PLAIN});
+        emuDeviceAccess(&(Access){by, (uintptr_t)to + at, piece, CALLER(), true, STYLE_PLAIN});
+        memcpy((char *)to + at, (const char *)from + at, piece);
+    }
+    cuemuPipelineCommit();
 }
 
 static void land(const AsyncCopy *copy) {

@@ -32,7 +32,15 @@ void cuemuGridBarrier(void) {
     if (emuWorker.mode == MODE_HOST || !emuWorker.running.launch->cooperative)
         emuUnsupported(runningThread(),
                        "grid.sync() without cudaLaunchCooperativeKernel; nor does a GPU");
+    if (hasClusters(emuWorker.running.launch))
+        emuUnsupported(runningThread(), "grid.sync() in a launch with clusters");
     emuWorker.running.block->atGridBarrier = true;
+    emuWaitAtBarrier(CALLER());
+}
+
+void cuemuClusterBarrier(void) {
+    requireKernel("a barrier");
+    emuWorker.running.block->atGridBarrier |= hasClusters(emuWorker.running.launch);
     emuWaitAtBarrier(CALLER());
 }
 

@@ -35,7 +35,9 @@ static void freeBlock(Block *block) {
     for (size_t i = 0; i < MAX_BLOCK_THREADS; i++) {
         free(block->extras[i].pipeline);
         free(block->extras[i].loops);
+        free(block->extras[i].calls);
     }
+    free(block->groups);
     free(block);
 }
 
