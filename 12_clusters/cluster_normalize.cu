@@ -112,7 +112,7 @@ static void launchNormalize(bool clustered, const float *d_in, float *d_out, siz
 
 int main(int argc, char **argv) {
     Options opt = parseOptions(argc, argv, "Divides each row by its sum, with a cluster per row.",
-                               "--nx 64K --ny 1024 --seed 1 --repeat 21 --json");
+                               "--nx 64K --ny 1024|2 --seed 1 --repeat 21 --json");
     useDevice(opt.device);
     requireClusters((const void *)clusterPerRow);
     size_t nx = opt.nx, ny = opt.ny, bytes = nx * ny * sizeof(float);
