@@ -6,7 +6,8 @@
 
 #define DEVICE_CALLS                                                                               \
     "cudaGetLastError cudaPeekAtLastError cudaStreamCreateWithFlags cudaStreamDestroy "            \
-    "cudaStreamWaitEvent cudaEventCreateWithFlags cudaEventRecord cudaEventDestroy"
+    "cudaStreamWaitEvent cudaEventCreateWithFlags cudaEventRecord cudaEventDestroy cudaMalloc "    \
+    "cudaFree"
 
 void redirectDeviceCalls(const Declaration *function, RewriteOptions options) {
     if (function->space == RUNS_ON_BOTH)

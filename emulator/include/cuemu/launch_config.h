@@ -4,6 +4,8 @@
 
 #include "launch.h"
 
+#include <stdlib.h>
+
 #define cudaStreamTailLaunch ((cudaStream_t)CUEMU_TAIL_STREAM)
 #define cudaStreamFireAndForget ((cudaStream_t)0x4)
 
@@ -102,6 +104,14 @@ CUEMU_INLINE cudaError_t cudaOccupancyMaxActiveClusters(int *clusters, Kernel *k
     return cuemu::clusterOccupancy(&largest, clusters, kernel, config);
 }
 
+template <class T> CUEMU_INLINE cudaError_t cuemuInKernelMalloc(T **pointer, size_t bytes) {
+    *pointer = static_cast<T *>(malloc(bytes));
+    return *pointer ? cudaSuccess : cudaErrorMemoryAllocation;
+}
+CUEMU_BUILT_IN cudaError_t cuemuInKernelFree(void *pointer) {
+    free(pointer);
+    return cudaSuccess;
+}
 CUEMU_BUILT_IN cudaError_t cuemuInKernelStreamDestroy(cudaStream_t stream) {
     return cuemuInKernelUseHandle(stream);
 }
