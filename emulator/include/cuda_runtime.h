@@ -12,6 +12,7 @@
 
 #ifdef __cplusplus
 #include "cuemu/api_overloads.h"
+#include "cuemu/textures.h"
 #endif
 
 #endif

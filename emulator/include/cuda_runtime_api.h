@@ -3,6 +3,7 @@
 #define CUEMU_CUDA_RUNTIME_API_H
 
 #include "driver_types.h"
+#include "vector_types.h"
 
 #define CUDART_VERSION 13000
 #define CUDARTAPI
@@ -132,7 +133,7 @@ cudaError_t cudaEventQuery(cudaEvent_t event);
 cudaError_t cudaEventSynchronize(cudaEvent_t event);
 cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t end);
 
-// ---- Graphs, by capture ----
+// ---- Graphs ----
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode);
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph);
 cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus *status);
@@ -152,6 +153,20 @@ cudaError_t cudaFuncSetAttribute(const void *kernel, cudaFuncAttribute attribute
 cudaError_t cudaFuncSetCacheConfig(const void *kernel, cudaFuncCache preference);
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel,
                                                           int blockSize, size_t dynamicSharedBytes);
+
+// ---- Larger parts, each with its own types. They rely on all that is above. ----
+#include "cuemu/volumes.h"
+
+#include "cuemu/graph_nodes.h"
+#include "cuemu/pools.h"
+#include "cuemu/texture_objects.h"
+
+// Tells the runtime which stream `--default-stream` made the default.
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+__attribute__((weak, used)) char cuemuPerThreadDefault;
+#elif defined(__CUDACC__)
+__attribute__((weak, used)) char cuemuLegacyDefault;
+#endif
 
 #ifdef __cplusplus
 }

@@ -101,7 +101,7 @@ void annotateApiCalls(const Declaration *function) {
         if (token > endOfLoopHeader && isWholeStatement(token))
             insertBefore(token, "::cuemu::discard(), ");
         if (isAny(token, "cudaMalloc cudaMallocManaged cudaMallocHost cudaHostAlloc "
-                         "cudaMallocPitch cudaMallocAsync"))
+                         "cudaMallocPitch cudaMallocAsync cudaMallocFromPoolAsync"))
             nameAllocation(token);
         else if (isAny(token, "cudaLaunchKernel cudaLaunchCooperativeKernel"))
             keepKernelType(token);

@@ -54,6 +54,9 @@ bool *findWaitingFunctions(Tokens tokens, Declarations functions, RewriteOptions
 // api_calls.c: allocations learn their names, and ignored error codes are noticed.
 void annotateApiCalls(const Declaration *function);
 
+// kernel_pointers.c: a kernel that is cast to void * can still be launched.
+void keepKernelPointers(const Declaration *function, Declarations functions);
+
 // spaces.c: what nvcc rejects because host and device code call each other.
 void checkExecutionSpaces(Tokens tokens, Declarations functions, RewriteOptions options);
 

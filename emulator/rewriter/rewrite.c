@@ -46,6 +46,8 @@ static void rewriteFunction(const Declaration *function, Declarations all, Rewri
     }
     if (function->space == RUNS_ON_HOST || function->space == RUNS_ON_BOTH)
         annotateApiCalls(function);
+    if (function->space == RUNS_ON_HOST)
+        keepKernelPointers(function, all);
     rewriteLocalVariables(function);
 }
 

@@ -46,6 +46,18 @@ CUEMU_INLINE cudaError_t cudaMallocAsync(T **pointer, size_t bytes, cudaStream_t
 }
 
 template <class T>
+CUEMU_INLINE cudaError_t cudaMallocFromPoolAsync(T **pointer, size_t bytes, cudaMemPool_t pool,
+                                                 cudaStream_t stream) {
+    return cudaMallocFromPoolAsync(cuemu::untyped(pointer), bytes, pool, stream);
+}
+
+template <class T>
+CUEMU_INLINE cudaError_t cudaMallocAsync(T **pointer, size_t bytes, cudaMemPool_t pool,
+                                         cudaStream_t stream) {
+    return cudaMallocFromPoolAsync(cuemu::untyped(pointer), bytes, pool, stream);
+}
+
+template <class T>
 CUEMU_INLINE cudaError_t cudaHostAlloc(T **pointer, size_t bytes, unsigned flags) {
     return cudaHostAlloc(cuemu::untyped(pointer), bytes, flags);
 }
@@ -119,6 +131,28 @@ CUEMU_INLINE cudaError_t cudaGraphInstantiate(cudaGraphExec_t *executable, cudaG
                                               cudaGraphNode_t * /*errorNode*/, char * /*log*/,
                                               size_t /*logBytes*/) {
     return cudaGraphInstantiateWithFlags(executable, graph, 0);
+}
+
+CUEMU_INLINE cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t *from,
+                                                  const cudaGraphNode_t *to, size_t count) {
+    return cudaGraphAddDependencies(graph, from, to, nullptr, count);
+}
+
+CUEMU_INLINE cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t *from,
+                                           cudaGraphNode_t *to, size_t *count) {
+    return cudaGraphGetEdges(graph, from, to, nullptr, count);
+}
+
+CUEMU_INLINE cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph,
+                                             cudaGraphNode_t *errorNode,
+                                             cudaGraphExecUpdateResult *result) {
+    cudaGraphExecUpdateResultInfo info = {cudaGraphExecUpdateError, nullptr, nullptr};
+    cudaError_t error = cudaGraphExecUpdate(executable, graph, &info);
+    if (errorNode)
+        *errorNode = info.errorNode;
+    if (result)
+        *result = info.result;
+    return error;
 }
 
 CUEMU_INLINE cudaError_t cudaEventCreate(cudaEvent_t *event, unsigned flags) {

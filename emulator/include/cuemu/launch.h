@@ -67,8 +67,20 @@ CUEMU_INLINE cudaError_t callWithArray(void (*kernel)(Parameters...), void **arg
     return callWithArray(kernel, arguments, std::index_sequence_for<Parameters...>());
 }
 
-CUEMU_INLINE cudaError_t callWithArray(const void *, void **) {
-    cuemuUnsupported("launching a kernel whose address was stored as a void pointer");
+CUEMU_INLINE cudaError_t callWithArray(const void *kernel, void **arguments) {
+    cuemuCallKernel(kernel, arguments);
+    return cuemuLaunchResult();
+}
+
+// `(void *)k` becomes `(void *)keepKernel(k)`, where k may be a kernel.
+template <class... Parameters> auto keepKernel(void (*kernel)(Parameters...)) {
+    cuemuKeepKernel((const void *)kernel, [](const void *kept, void **arguments) {
+        callWithArray((void (*)(Parameters...))kept, arguments);
+    });
+    return kernel;
+}
+template <class Other> CUEMU_INLINE Other keepKernel(Other other) {
+    return other;
 }
 
 } // namespace cuemu

@@ -1,5 +1,6 @@
 // Allocating and freeing memory of every kind.
-#include "api/call.h"
+#include "api/allocation.h"
+
 #include "api/work.h"
 #include "checks/written.h"
 #include "host/accesses.h"
@@ -77,6 +78,14 @@ static cudaError_t allocate(void **pointer, Space space, size_t bytes) {
     return cudaSuccess;
 }
 
+cudaError_t emuAllocateOn(int device, void **pointer, size_t bytes) {
+    int current = emuCurrentDevice;
+    emuCurrentDevice = device;
+    cudaError_t error = allocate(pointer, SPACE_DEVICE, bytes);
+    emuCurrentDevice = current;
+    return error;
+}
+
 static cudaError_t allocateNow(void **pointer, Space space, size_t bytes) {
     TRY(emuCheckNoCapture(false));
     return allocate(pointer, space, bytes);
@@ -87,13 +96,27 @@ cudaError_t cudaMalloc(void **pointer, size_t bytes) {
     return allocateNow(pointer, SPACE_DEVICE, bytes);
 }
 
-cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t widthBytes, size_t height) {
-    ENTER_DEVICE();
+static cudaError_t allocateRows(void **pointer, size_t *pitch, size_t widthBytes, size_t height) {
     REQUIRE_POINTER(pitch);
     *pitch = roundUp(widthBytes, PITCH_ALIGNMENT);
     size_t bytes;
     bool overflows = *pitch < widthBytes || __builtin_mul_overflow(*pitch, height, &bytes);
     return allocateNow(pointer, SPACE_DEVICE, overflows ? SIZE_MAX : bytes);
+}
+
+cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t widthBytes, size_t height) {
+    ENTER_DEVICE();
+    return allocateRows(pointer, pitch, widthBytes, height);
+}
+
+cudaError_t cudaMalloc3D(cudaPitchedPtr *pointer, cudaExtent extent) {
+    ENTER_DEVICE();
+    REQUIRE_POINTER(pointer);
+    size_t rows;
+    if (__builtin_mul_overflow(extent.height, extent.depth, &rows))
+        rows = SIZE_MAX;
+    *pointer = (cudaPitchedPtr){.xsize = extent.width, .ysize = extent.height};
+    return allocateRows(&pointer->ptr, &pointer->pitch, extent.width, rows);
 }
 
 cudaError_t cudaMallocManaged(void **pointer, size_t bytes, unsigned flags) {
@@ -115,18 +138,11 @@ cudaError_t cudaHostAlloc(void **pointer, size_t bytes, unsigned flags) {
     return allocateNow(pointer, SPACE_PINNED, bytes);
 }
 
-static cudaError_t findAllocatingStream(cudaStream_t handle, Stream **stream) {
+cudaError_t emuFindAllocatingStream(cudaStream_t handle, Stream **stream) {
     TRY(emuFindStreamForWork(handle, stream));
     if ((*stream)->capture)
         cuemuUnsupported("allocating or freeing memory inside a graph");
     return cudaSuccess;
-}
-
-cudaError_t cudaMallocAsync(void **pointer, size_t bytes, cudaStream_t handle) {
-    ENTER_DEVICE();
-    Stream *stream;
-    TRY(findAllocatingStream(handle, &stream));
-    return allocate(pointer, SPACE_DEVICE, bytes);
 }
 
 static cudaError_t checkFreeable(const void *pointer, const Buffer *buffer, bool pinned) {
@@ -175,7 +191,7 @@ cudaError_t cudaFreeHost(void *pointer) {
 cudaError_t cudaFreeAsync(void *pointer, cudaStream_t handle) {
     ENTER_DEVICE();
     Stream *stream;
-    TRY(findAllocatingStream(handle, &stream));
+    TRY(emuFindAllocatingStream(handle, &stream));
     if (!pointer)
         return cudaSuccess;
     Buffer *buffer = emuBufferAt((uintptr_t)pointer);

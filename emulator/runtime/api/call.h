@@ -52,6 +52,9 @@ cudaError_t emuFailNotReady(const char *hint, const char *cause);
     } while (0)
 #define REQUIRE_POINTER(pointer) REQUIRE(pointer, "its argument `" #pointer "` is null")
 
+// The launch that was just configured is reported at this place.
+void emuAttributeLaunch(Pc pc);
+
 // Makes the failure of a launch count as returned, as it is by cudaLaunchKernel.
 void emuReturnLaunchFailure(void);
 

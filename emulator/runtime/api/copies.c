@@ -215,7 +215,7 @@ cudaError_t cudaMemcpyPeer(void *to, int toDevice, const void *from, int fromDev
                           NULL, false, false});
 }
 
-static cudaError_t fill(Region region, int value, cudaStream_t handle, bool async) {
+cudaError_t emuFill(Region region, int value, cudaStream_t handle, bool async) {
     Stream *stream;
     TRY(emuFindStreamForWork(handle, &stream));
     if (!region.width || !region.height)
@@ -232,21 +232,21 @@ static cudaError_t fill(Region region, int value, cudaStream_t handle, bool asyn
 
 cudaError_t cudaMemset(void *to, int value, size_t bytes) {
     ENTER_DEVICE();
-    return fill(flatRegion(to, bytes), value, NULL, false);
+    return emuFill(flatRegion(to, bytes), value, NULL, false);
 }
 
 cudaError_t cudaMemsetAsync(void *to, int value, size_t bytes, cudaStream_t stream) {
     ENTER_DEVICE();
-    return fill(flatRegion(to, bytes), value, stream, true);
+    return emuFill(flatRegion(to, bytes), value, stream, true);
 }
 
 cudaError_t cudaMemset2D(void *to, size_t pitch, int value, size_t widthBytes, size_t height) {
     ENTER_DEVICE();
-    return fill(pitchedRegion(to, pitch, widthBytes, height), value, NULL, false);
+    return emuFill(pitchedRegion(to, pitch, widthBytes, height), value, NULL, false);
 }
 
 cudaError_t cudaMemset2DAsync(void *to, size_t pitch, int value, size_t widthBytes, size_t height,
                               cudaStream_t stream) {
     ENTER_DEVICE();
-    return fill(pitchedRegion(to, pitch, widthBytes, height), value, stream, true);
+    return emuFill(pitchedRegion(to, pitch, widthBytes, height), value, stream, true);
 }

@@ -1,7 +1,8 @@
-// The one function behind every form of cudaMemcpy.
+// The functions behind every form of cudaMemcpy and cudaMemset.
 #ifndef CUEMU_API_COPIES_H
 #define CUEMU_API_COPIES_H
 
+#include "cuda_runtime_api.h"
 #include "streams/queue.h"
 
 typedef struct {
@@ -16,5 +17,7 @@ static inline Region flatRegion(const void *address, size_t bytes) {
 }
 
 cudaError_t emuCopy(Copy copy);
+cudaError_t emuCopyVolume(const cudaMemcpy3DParms *copy, cudaStream_t stream, bool async);
+cudaError_t emuFill(Region region, int value, cudaStream_t handle, bool async);
 
 #endif

@@ -1,7 +1,7 @@
-// Graphs by capture: a list of operations, with clocks that count from the start of the capture.
-#include "api/call.h"
+// Capturing, instantiating and launching whole graphs. The calls on nodes are in graph_nodes.c.
+#include "api/graphs.h"
+
 #include "api/work.h"
-#include "streams/handles.h"
 
 cudaError_t cudaStreamBeginCapture(cudaStream_t handle, cudaStreamCaptureMode mode) {
     ENTER_DEVICE();
@@ -37,28 +37,6 @@ static bool endCapture(Capture *capture) {
     return joined;
 }
 
-static Operation copyOperation(Operation operation) {
-    Launch *launch = &operation.launch;
-    if (launch->closure)
-        launch->closure =
-            memcpy(emuAllocate(launch->closureBytes), launch->closure, launch->closureBytes);
-    return operation;
-}
-
-static void *newGraphHandle(HandleKind kind, const Graph *original) {
-    Graph *graph = emuAllocate(sizeof *graph);
-    for (size_t i = 0; i < original->count; i++)
-        APPEND(*graph, copyOperation(original->items[i]));
-    return emuNewHandle(kind, graph, emuCurrentDevice);
-}
-
-static void clearGraph(Graph *graph) {
-    for (size_t i = 0; i < graph->count; i++)
-        free(graph->items[i].launch.closure);
-    free(graph->items);
-    *graph = (Graph){0};
-}
-
 cudaError_t cudaStreamEndCapture(cudaStream_t handle, cudaGraph_t *graph) {
     ENTER_DEVICE();
     REQUIRE_POINTER(graph);
@@ -70,8 +48,10 @@ cudaError_t cudaStreamEndCapture(cudaStream_t handle, cudaGraph_t *graph) {
     if (capture->origin != stream)
         return FAIL(cudaErrorStreamCaptureUnmatched, NULL, "the capture began in another stream");
     bool joined = endCapture(capture);
-    *graph = joined && !capture->invalidated ? newGraphHandle(HANDLE_GRAPH, &capture->graph) : NULL;
-    clearGraph(&capture->graph);
+    *graph = joined && !capture->invalidated
+                 ? emuPublishGraph(emuGraphOfCapture(&capture->work), emuCurrentDevice)
+                 : NULL;
+    emuClearOperations(&capture->work);
     if (capture->invalidated)
         return emuFailInvalidated();
     if (!joined)
@@ -92,22 +72,36 @@ cudaError_t cudaStreamIsCapturing(cudaStream_t handle, cudaStreamCaptureStatus *
     return cudaSuccess;
 }
 
-static cudaError_t findGraph(HandleKind kind, const void *handle, Graph **graph) {
+cudaError_t emuFindGraph(HandleKind kind, const void *handle, Graph **graph) {
     *graph = emuObjectOf(kind, handle);
     REQUIRE(*graph, "the graph was never %s, or has been destroyed",
-            kind == HANDLE_GRAPH ? "captured" : "instantiated");
+            kind == HANDLE_GRAPH ? "created or captured" : "instantiated");
     return cudaSuccess;
 }
 
-cudaError_t cudaGraphGetNodes(cudaGraph_t handle, cudaGraphNode_t *nodes, size_t *count) {
+cudaError_t cudaGraphCreate(cudaGraph_t *graph, unsigned flags) {
     ENTER_DEVICE();
-    REQUIRE_POINTER(count);
-    Graph *graph;
-    TRY(findGraph(HANDLE_GRAPH, handle, &graph));
-    for (size_t i = 0; nodes && i < *count; i++)
-        nodes[i] = i < graph->count ? (cudaGraphNode_t)&graph->items[i] : NULL;
-    *count = nodes ? MIN(*count, graph->count) : graph->count;
+    REQUIRE_POINTER(graph);
+    REQUIRE(flags == 0, "the flags must be 0");
+    *graph = emuPublishGraph(emuAllocate(sizeof(Graph)), emuCurrentDevice);
     return cudaSuccess;
+}
+
+cudaError_t cudaGraphClone(cudaGraph_t *clone, cudaGraph_t handle) {
+    ENTER_DEVICE();
+    REQUIRE_POINTER(clone);
+    Graph *graph;
+    TRY(emuFindGraph(HANDLE_GRAPH, handle, &graph));
+    *clone = emuPublishGraph(emuCopyGraph(graph), emuCurrentDevice);
+    return cudaSuccess;
+}
+
+static cudaError_t sortedCopyOf(const Graph *graph, Graph **copy) {
+    *copy = emuCopyGraph(graph);
+    if (emuSortGraph(*copy))
+        return cudaSuccess;
+    emuFreeGraph(*copy);
+    return FAIL(cudaErrorInvalidValue, NULL, "the graph's dependencies form a cycle");
 }
 
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t *executable, cudaGraph_t handle,
@@ -116,19 +110,57 @@ cudaError_t cudaGraphInstantiate(cudaGraphExec_t *executable, cudaGraph_t handle
     (void)flags; // They concern allocations, priorities and launches from a kernel.
     REQUIRE_POINTER(executable);
     Graph *graph;
-    TRY(findGraph(HANDLE_GRAPH, handle, &graph));
-    *executable = newGraphHandle(HANDLE_EXECUTABLE_GRAPH, graph);
+    TRY(emuFindGraph(HANDLE_GRAPH, handle, &graph));
+    TRY(sortedCopyOf(graph, &graph));
+    *executable = emuNewHandle(HANDLE_EXECUTABLE_GRAPH, graph, emuCurrentDevice);
     return cudaSuccess;
 }
 
 cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *, cudaGraph_t, unsigned long long)
     __attribute__((alias("cudaGraphInstantiate")));
 
+static cudaGraphExecUpdateResultInfo compareShapes(const Graph *old, const Graph *graph) {
+    if (old->nodes.count != graph->nodes.count)
+        return (cudaGraphExecUpdateResultInfo){cudaGraphExecUpdateErrorTopologyChanged, NULL, NULL};
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        const Node *before = &old->nodes.items[i], *node = &graph->nodes.items[i];
+        bool same = before->dependencies.count == node->dependencies.count;
+        for (size_t j = 0; same && j < node->dependencies.count; j++)
+            same = before->dependencies.items[j] == node->dependencies.items[j];
+        if (!same || before->type != node->type)
+            return (cudaGraphExecUpdateResultInfo){same ? cudaGraphExecUpdateErrorNodeTypeChanged
+                                                        : cudaGraphExecUpdateErrorTopologyChanged,
+                                                   node->handle, NULL};
+    }
+    return (cudaGraphExecUpdateResultInfo){cudaGraphExecUpdateSuccess, NULL, NULL};
+}
+
+cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t handle,
+                                cudaGraphExecUpdateResultInfo *info) {
+    ENTER_DEVICE();
+    REQUIRE_POINTER(info);
+    Graph *current, *graph;
+    TRY(emuFindGraph(HANDLE_EXECUTABLE_GRAPH, executable, &current));
+    TRY(emuFindGraph(HANDLE_GRAPH, handle, &graph));
+    *info = compareShapes(current, graph);
+    if (info->result != cudaGraphExecUpdateSuccess)
+        return FAIL(cudaErrorGraphExecUpdateFailure, "instantiate the new graph instead.",
+                    "the graphs differ in their nodes or edges");
+    TRY(sortedCopyOf(graph, &graph));
+    for (size_t i = 0; i < graph->nodes.count; i++) // Its nodes keep their first names.
+        graph->nodes.items[i].handle = current->nodes.items[i].handle;
+    Graph old = *current;
+    *current = *graph;
+    *graph = old;
+    emuFreeGraph(graph);
+    return cudaSuccess;
+}
+
 cudaError_t cudaGraphUpload(cudaGraphExec_t executable, cudaStream_t handle) {
     ENTER_DEVICE();
     Graph *graph;
     Stream *stream;
-    TRY(findGraph(HANDLE_EXECUTABLE_GRAPH, executable, &graph));
+    TRY(emuFindGraph(HANDLE_EXECUTABLE_GRAPH, executable, &graph));
     return emuFindStreamForWork(handle, &stream);
 }
 
@@ -136,32 +168,21 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t handle) {
     ENTER_DEVICE();
     Graph *graph;
     Stream *stream;
-    TRY(findGraph(HANDLE_EXECUTABLE_GRAPH, executable, &graph));
+    TRY(emuFindGraph(HANDLE_EXECUTABLE_GRAPH, executable, &graph));
     TRY(emuFindStreamForWork(handle, &stream));
     if (stream->capture)
         cuemuUnsupported("launching a graph into a capture");
-
-    const Clock start = emuStreamClock(stream);
-    const uint64_t firstSerial = emuOperationsIssued;
-    for (size_t i = 0; i < graph->count; i++) {
-        Operation operation = copyOperation(graph->items[i]);
-        operation.serial = ++emuOperationsIssued;
-        for (int slot = 0; slot < CLOCK_SLOTS; slot++)
-            if (operation.clock.serials[slot])
-                operation.clock.serials[slot] += firstSerial;
-        joinClocks(&operation.clock, &start);
-        emuAdvanceStream(stream, &operation.clock);
-        emuEnqueue(&operation);
-    }
+    emuLaunchGraph(graph, stream);
     return cudaSuccess;
 }
 
 static cudaError_t destroy(HandleKind kind, const void *handle) {
     Graph *graph;
-    TRY(findGraph(kind, handle, &graph));
+    TRY(emuFindGraph(kind, handle, &graph));
     emuCloseHandle(handle);
-    clearGraph(graph);
-    free(graph);
+    for (size_t i = 0; kind == HANDLE_GRAPH && i < graph->nodes.count; i++)
+        emuCloseHandle(graph->nodes.items[i].handle);
+    emuFreeGraph(graph);
     return cudaSuccess;
 }
 

@@ -27,6 +27,10 @@ void cuemuMakeCooperative(void) {
     latestConfiguration()->launch.cooperative = true;
 }
 
+void emuAttributeLaunch(Pc pc) {
+    latestConfiguration()->launch.launchedAt = pc;
+}
+
 void cuemuSetCluster(cuemuDim blocks) {
     latestConfiguration()->launch.cluster = blocks;
 }

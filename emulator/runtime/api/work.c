@@ -56,8 +56,19 @@ cudaError_t emuSynchronizeDevice(int device) {
     return emuDeviceState();
 }
 
+extern __attribute__((weak)) char cuemuPerThreadDefault, cuemuLegacyDefault;
+
+// A library was compiled without the program's flags, so its null stream is the legacy one.
+static cudaStream_t defaultStream(void) {
+    if (!&cuemuPerThreadDefault || !(emuCall.isLaunch || !strncmp(emuCall.name, "cuda", 4)))
+        return cudaStreamLegacy;
+    if (&cuemuLegacyDefault)
+        cuemuUnsupported("--default-stream per-thread for only some of a program's files");
+    return cudaStreamPerThread;
+}
+
 cudaError_t emuFindStream(cudaStream_t handle, Stream **stream) {
-    *stream = emuStreamOf(handle, emuCurrentDevice);
+    *stream = emuStreamOf(handle ? handle : defaultStream(), emuCurrentDevice);
     if (!*stream)
         return FAIL(cudaErrorInvalidResourceHandle, "create it with cudaStreamCreate first.",
                     "the stream was never created, or has been destroyed");

@@ -121,6 +121,8 @@ bool emuOperationComesBefore(Epoch epoch, AccessStyle earlier, const Access *lat
 }
 
 static const char *streamName(int number) {
+    if (number < 0)
+        return emuPhrase("node %d of the graph", -number);
     return number ? emuPhrase("stream %d", number) : "the default stream";
 }
 
@@ -155,8 +157,12 @@ void emuReportUnordered(const Buffer *buffer, const Access *access, const PastOp
               verb, emuElementInFull(buffer, access));
     emuAppend(&diagnostic->detail, "in %s, %s %s, and nothing orders the two",
               streamName(earlier->streamNumber), other, conflict);
-    emuAppend(&diagnostic->hint, "put both in one stream, or record an event after the first and "
-                                 "make the second stream wait for it with cudaStreamWaitEvent.");
+    if (view.operation->streamNumber < 0 && earlier->streamNumber < 0)
+        emuAppend(&diagnostic->hint, "make one node depend on the other.");
+    else
+        emuAppend(&diagnostic->hint,
+                  "put both in one stream, or record an event after the first and "
+                  "make the second stream wait for it with cudaStreamWaitEvent.");
 }
 
 static bool overlaps(Region region, const Access *access) {

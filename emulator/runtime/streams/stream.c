@@ -6,15 +6,16 @@
 #include "streams/handles.h"
 #include "support/settings.h"
 
-static Stream *newStream(Stream description) {
-    static int slotsGiven;
-    Stream *stream = emuAllocate(sizeof *stream);
-    *stream = description;
-    // A device's legacy stream has the slot of its number.
+// A device's legacy stream has the slot of its number.
+int emuNewSlot(void) {
+    static unsigned given;
     int devices = MAX(emuSettings.devices, 1);
-    stream->slot =
-        stream->isLegacy ? stream->device : devices + slotsGiven++ % (CLOCK_SLOTS - devices);
-    return stream;
+    return devices + (int)(given++ % (unsigned)(CLOCK_SLOTS - devices));
+}
+
+static Stream *newStream(Stream description) {
+    description.slot = description.isLegacy ? description.device : emuNewSlot();
+    return emuCopyOf(&description, sizeof description);
 }
 
 Stream *emuCreateStream(int device, unsigned flags, int priority) {
@@ -66,9 +67,9 @@ void emuSubmit(Stream *stream, Operation *operation) {
     operation->device = stream->device;
     if (stream->capture) {
         operation->serial = stream->captureClock.serials[stream->slot] =
-            stream->capture->graph.count + 1;
+            stream->capture->work.count + 1;
         operation->clock = stream->captureClock;
-        APPEND(stream->capture->graph, *operation);
+        APPEND(stream->capture->work, *operation);
         return;
     }
     operation->clock = emuStreamClock(stream);

@@ -16,15 +16,18 @@ typedef struct {
     Clock captureClock; // Counts the graph's operations from 1.
 } Stream;
 
-typedef LIST(Operation) Graph;
+typedef LIST(Operation) Operations;
 
 struct Capture {
     Stream *origin;
     LIST(Stream *) members;
-    Graph graph;
+    Operations work;
     bool invalidated, ended;
     bool forbidsUnsafeCalls;
 };
+
+// A slot of the clocks, for a stream or for a branch of a graph.
+int emuNewSlot(void);
 
 Stream *emuCreateStream(int device, unsigned flags, int priority);
 

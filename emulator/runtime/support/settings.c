@@ -11,6 +11,9 @@ Settings emuSettings;
 // Each file that is compiled with --fast defines this.
 extern const char cuemuBuiltFast __attribute__((weak));
 
+// A program that is about several devices may define this. CUEMU_DEVICES still overrides it.
+extern const int cuemuDefaultDevices __attribute__((weak));
+
 static int64_t wholeNumber(const char *name, double fallback, double least, double most) {
     const char *text = getenv(name);
     if (!text || !*text)
@@ -63,7 +66,8 @@ void emuReadSettings(void) {
         .skipKernels = wholeNumber("CUEMU_SKIP_KERNELS", 0, 0, 1),
         .tolerateRaces = wholeNumber("CUEMU_TOLERATE_RACES", 0, 0, 1),
         .tolerateUnwritten = wholeNumber("CUEMU_TOLERATE_UNWRITTEN", 0, 0, 1),
-        .devices = (int)wholeNumber("CUEMU_DEVICES", 1, 0, MAX_DEVICES),
+        .devices = (int)wholeNumber("CUEMU_DEVICES", &cuemuDefaultDevices ? cuemuDefaultDevices : 1,
+                                    0, MAX_DEVICES),
         .workers = (unsigned)MIN(workers, MAX_WORKERS),
         .deviceBytes = (size_t)wholeNumber("CUEMU_MEMORY_MB", 4096, 1, 1 << 20) << 20,
         .maxSteps = wholeNumber("CUEMU_MAX_STEPS", 1e9, 1e4, 1e18),

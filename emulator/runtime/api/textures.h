@@ -1,0 +1,16 @@
+// A texture object is a description of memory, and of how a fetch reads it.
+#ifndef CUEMU_API_TEXTURES_H
+#define CUEMU_API_TEXTURES_H
+
+#include "api/arrays.h"
+
+typedef struct {
+    uintptr_t base;
+    size_t sizes[3], steps[3]; // In texels, and in bytes.
+    int dimensions;            // 0 for linear memory, which only tex1Dfetch reads.
+    cudaChannelFormatDesc format;
+    cudaTextureDesc modes;
+    bool givesFloats;
+} Texture;
+
+#endif

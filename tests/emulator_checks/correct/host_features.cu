@@ -1,0 +1,73 @@
+// The per-thread default stream, and each of NCCL's calls with a thread for each rank.
+// Build: nvcc host_features.cu -lnccl --default-stream per-thread
+#include "../cases.h"
+
+#include <nccl.h>
+#include <thread>
+
+__global__ void set(int *x, int value) {
+    *x = value;
+}
+
+CASE(capturesThePerThreadStream) {
+    int *x = zeros<int>(1);
+    cudaGraph_t graph;
+    cudaGraphExec_t executable;
+    REQUIRE(cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeGlobal) ==
+            cudaSuccess);
+    set<<<1, 1>>>(x, 7);
+    REQUIRE(cudaStreamEndCapture(0, &graph) == cudaSuccess);
+    REQUIRE(fetch(x) == 0);
+    cudaGraphInstantiate(&executable, graph, 0);
+    cudaGraphLaunch(executable, 0);
+    REQUIRE(fetch(x) == 7);
+}
+
+template <class T> static void runRank(ncclUniqueId id, int rank, ncclDataType_t type) {
+    cudaSetDevice(rank);
+    ncclComm_t comm;
+    ncclCommInitRank(&comm, 2, id, rank);
+    T mine[2] = {T(rank ? 6.0f : 2.0f), T(rank ? 3.0f : 5.0f)}, *in = blank<T>(2),
+      *out = zeros<T>(2);
+    cudaMemcpy(in, mine, sizeof mine, cudaMemcpyHostToDevice);
+    auto holds = [&](float first, float second) {
+        return (float)fetch(out) == first && (float)fetch(out + 1) == second;
+    };
+    const float results[][2] = {{8, 8}, {12, 15}, {6, 5}, {2, 3}, {4, 4}};
+    for (int op = ncclSum; op <= ncclAvg; op++) {
+        ncclAllReduce(in, out, 2, type, (ncclRedOp_t)op, comm, 0);
+        REQUIRE(holds(results[op][0], results[op][1]));
+    }
+    ncclReduce(in, rank ? out : NULL, 2, type, ncclMax, 1, comm, 0);
+    REQUIRE(rank ? holds(6, 5) : holds(4, 4));
+    ncclBroadcast(rank ? in : NULL, out, 2, type, 1, comm, 0);
+    REQUIRE(holds(6, 3));
+    ncclReduceScatter(in, out, 1, type, ncclProd, comm, 0);
+    REQUIRE(holds(rank ? 15 : 12, 3));
+    ncclAllGather(in, out, 1, type, comm, 0);
+    REQUIRE(holds(2, 6));
+    ncclGroupStart();
+    ncclRecv(out, 2, type, 1 - rank, comm, 0);
+    ncclSend(in, 2, type, 1 - rank, comm, 0);
+    ncclGroupEnd();
+    REQUIRE(rank ? holds(2, 5) : holds(6, 3));
+    ncclCommDestroy(comm);
+    cudaFree(in);
+    cudaFree(out);
+}
+
+template <class T> static void runRanks(ncclDataType_t type) {
+    ncclUniqueId id;
+    ncclGetUniqueId(&id);
+    std::thread other(runRank<T>, id, 1, type);
+    runRank<T>(id, 0, type);
+    other.join();
+}
+
+CASE(collectives) {
+    runRanks<float>(ncclFloat);
+    runRanks<long long>(ncclInt64);
+    runRanks<unsigned char>(ncclUint8);
+    runRanks<__half>(ncclHalf);
+    runRanks<__nv_bfloat16>(ncclBfloat16);
+}
