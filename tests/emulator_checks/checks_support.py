@@ -38,6 +38,8 @@ def build(source, compiler=None):
         raise unittest.SkipTest(f"needs {compiler} for this processor")
     program = Path(tempfile.mkdtemp(dir=SCRATCH)) / "program"
     command = [cuemu, str(source), "-o", str(program), *(["-ccbin", compiler] if compiler else [])]
+    if "--default-stream per-thread" in (HERE / source).read_text():
+        command += ["--default-stream", "per-thread"]
     done = subprocess.run(
         [*RUNNER, *command], cwd=HERE, capture_output=True, text=True, check=False
     )

@@ -27,12 +27,14 @@ static cudaGraphNodeType typeOf(const Operation *operation) {
 
 // The edges are those that no longer path implies. The latest operation not yet covered is one.
 static void findDependencies(Node *node, const Operations *captured, size_t index) {
-    const Clock *clock = &captured->items[index].clock;
-    Clock covered = {0};
-    for (size_t i = index; i-- > 0;) {
+    const Operation *operation = &captured->items[index];
+    Clock needed = operation->clock, covered = {0};
+    for (size_t i = index; i-- > 0 && !clockCovers(&covered, &needed);) {
         const Operation *earlier = &captured->items[i];
-        if (clock->serials[earlier->slot] >= earlier->serial &&
-            covered.serials[earlier->slot] < earlier->serial) {
+        uint64_t *last = &needed.serials[earlier->slot];
+        if (*last == operation->serial) // In its own stream, it needs only what came before it.
+            *last = earlier->serial;
+        if (*last >= earlier->serial && covered.serials[earlier->slot] < earlier->serial) {
             APPEND(node->dependencies, i);
             joinClocks(&covered, &earlier->clock);
         }

@@ -55,7 +55,7 @@ CASE(widthInBytes) {
 }
 
 __global__ void mark(int *x) {
-    *x = 1; // missingEdge: error stream-race /one node depend/
+    *x += 1; // missingEdge: error stream-race /one node depend/
 }
 
 CASE(missingEdge) {
@@ -123,5 +123,13 @@ CASE(oneDevice) {
     ncclComm_t comms[2];
     int devices[] = {0, 0};
     ncclCommInitAll(comms, 2, devices); // oneDevice: error failed-call /both on device 0/
+}
+
+CASE(otherProcess) {
+    ncclUniqueId id;
+    ncclComm_t comm;
+    ncclGetUniqueId(&id);
+    setenv("OMPI_COMM_WORLD_SIZE", "2", 1);
+    ncclCommInitRank(&comm, 2, id, 0); // otherProcess: error unsupported /different processes/
 }
 // clang-format on
