@@ -48,6 +48,9 @@ def flags_of(file: Path) -> list[str]:
     """What a file needs beyond the toolkit's own headers."""
     text = file.read_text("utf-8", "replace")
     flags = ["-rdc=true"] if "-rdc=true" in text.partition("#include")[0] else []
+    if "#include <mpi.h>" in text:
+        for folder in subprocess.check_output(["mpicc", "--showme:incdirs"], text=True).split():
+            flags += ["-isystem", folder]
     if "#include <torch/" in text:
         torch = importlib.util.find_spec("torch")
         assert torch and torch.origin, "install .ci/requirements.txt"
