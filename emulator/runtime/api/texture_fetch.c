@@ -97,7 +97,7 @@ static int64_t address(int64_t index, int64_t size, cudaTextureAddressMode mode)
     return index < size ? index : period - 1 - index;
 }
 
-static Between locate(const Texture *texture, int axis, float coordinate) {
+static Between locate(const Texture *texture, unsigned axis, float coordinate) {
     const cudaTextureDesc *modes = &texture->modes;
     int64_t size = (int64_t)texture->sizes[axis];
     double at = isnan(coordinate) ? 0 : fmax(fmin(coordinate, 0x1p30), -0x1p30);
@@ -117,7 +117,7 @@ cuemuTexel cuemuSampleTexture(cudaTextureObject_t handle, int dimensions, int wa
     const Texture *texture = findTexture(handle, dimensions, wantsFloats, CALLER());
     float coordinates[] = {x, y, z};
     Between axes[3];
-    for (int axis = 0; axis < texture->dimensions; axis++)
+    for (unsigned axis = 0; axis < texture->dimensions; axis++)
         axes[axis] = locate(texture, axis, coordinates[axis]);
 
     double sums[CHANNELS] = {0};
@@ -125,7 +125,7 @@ cuemuTexel cuemuSampleTexture(cudaTextureObject_t handle, int dimensions, int wa
         double weight = 1;
         uintptr_t at = texture->base;
         bool isInside = true;
-        for (int axis = 0; axis < texture->dimensions; axis++) {
+        for (unsigned axis = 0; axis < texture->dimensions; axis++) {
             int side = corner >> axis & 1;
             weight *= side ? axes[axis].fraction : 1 - axes[axis].fraction;
             isInside &= axes[axis].indices[side] != OUTSIDE;

@@ -8,7 +8,7 @@
 
 enum { BASE_ALIGNMENT = 512, PITCH_ALIGNMENT = 32 };
 
-static Texture textureOver(const void *base, cudaChannelFormatDesc format, int dimensions,
+static Texture textureOver(const void *base, cudaChannelFormatDesc format, unsigned dimensions,
                            cudaExtent extent, size_t pitch) {
     return (Texture){.base = (uintptr_t)base,
                      .sizes = {extent.width, extent.height, extent.depth},
@@ -58,7 +58,7 @@ static cudaError_t describeModes(cudaTextureDesc modes, Texture *texture) {
     REQUIRE((unsigned)modes.filterMode <= cudaFilterModeLinear &&
                 (unsigned)modes.readMode <= cudaReadModeNormalizedFloat,
             "the filter or read mode is none of CUDA's; begin the description with `= {}`");
-    for (int axis = 0; axis < texture->dimensions; axis++) {
+    for (unsigned axis = 0; axis < texture->dimensions; axis++) {
         cudaTextureAddressMode *mode = &modes.addressMode[axis];
         REQUIRE((unsigned)*mode <= cudaAddressModeBorder, "%d is not an address mode", *mode);
         if (!modes.normalizedCoords && *mode != cudaAddressModeBorder)

@@ -7,7 +7,7 @@
 typedef struct {
     uintptr_t base;
     size_t sizes[3], steps[3]; // In texels, and in bytes.
-    int dimensions;            // 0 for linear memory, which only tex1Dfetch reads.
+    unsigned dimensions;       // 0 for linear memory, which only tex1Dfetch reads.
     cudaChannelFormatDesc format;
     cudaTextureDesc modes;
     bool givesFloats;

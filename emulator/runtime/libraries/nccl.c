@@ -55,9 +55,10 @@ static void checkAgreement(const Request *first, const Request *request) {
 // Returns a rank whose call is missing, or -1 after it has queued them all.
 static int match(Request *request) {
     Request *parts[MAX_DEVICES] = {request}, copies[MAX_DEVICES];
-    int count = isPointToPoint(request) ? 2 : request->rank.team->size;
-    for (int i = isPointToPoint(request); i < count; i++) {
-        int rank = isPointToPoint(request) ? request->other : i;
+    bool isPair = isPointToPoint(request);
+    int count = isPair ? 2 : request->rank.team->size;
+    for (int i = isPair; i < count; i++) {
+        int rank = isPair ? request->other : i;
         parts[i] = partnerOf(request, rank);
         if (!parts[i])
             return rank;

@@ -23,10 +23,10 @@ typedef enum { ALL_REDUCE, REDUCE, REDUCE_SCATTER, ALL_GATHER, BROADCAST, SEND, 
 
 // One rank's call.
 typedef struct {
-    Pattern pattern;
     const void *send;
     void *receive;
     size_t count;
+    Pattern pattern;
     ncclDataType_t type;
     ncclRedOp_t op;
     int other; // The root, or the peer.
