@@ -1,5 +1,5 @@
 // The same all-reduce in one call to NCCL, which chooses a ring or a tree to suit the machine.
-// Build: nvcc 21_multi_gpu/all_reduce_nccl.cu -lnccl -o all_reduce_nccl
+// Build: nvcc 21_multi_gpu/all_reduce_nccl.cu -o all_reduce_nccl -lnccl
 #include "parts.h"
 
 #include <nccl.h>

@@ -1,6 +1,6 @@
 // One process for each GPU, which is how a job spans machines. Each counts the last digits of the
 // squares in its share of 0 to n - 1, and MPI adds up the counts.
-// Build: nvcc -ccbin mpicxx 21_multi_gpu/mpi_ranks.cu -o mpi_ranks
+// Build: nvcc -ccbin=mpicxx 21_multi_gpu/mpi_ranks.cu -o mpi_ranks
 // Run:   mpirun -n 2 ./mpi_ranks
 #include "parts.h"
 
