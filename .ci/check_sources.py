@@ -6,6 +6,7 @@ has the flags of the emulator's C files. PATHs narrow the check.
 
 import importlib.util
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -17,6 +18,12 @@ TIDY = "clang-tidy-22"  # Older ones also search system headers, which is slow w
 CLANG = "clang++-22"  # It comes with clang-tidy, which reads its precompiled header.
 NVCC = ["nvcc", "-std=c++17", "-Icommon", "-c", "-o", os.devnull]
 STRICT = ["-Werror=all-warnings", "-Xcompiler=-Wall,-Wextra,-Werror"]
+
+FOR_CLANG: dict[str, list[str]] = {
+    "-rdc=true": ["-fgpu-rdc", "-Xclang", "-fno-validate-pch"],  # That header was made without.
+    "-arch=sm_80": [],
+    "-arch=sm_90": ["-D_CG_CLUSTER_INTRINSICS_AVAILABLE"],
+}
 
 # The analyser does not follow a launch, and would quadruple the time.
 NOT_FOR_CUDA = "-clang-analyzer-*"
@@ -47,7 +54,10 @@ def clang_cuda_flags(scratch: str) -> list[str]:
 def flags_of(file: Path) -> list[str]:
     """What a file needs beyond the toolkit's own headers."""
     text = file.read_text("utf-8", "replace")
-    flags = ["-rdc=true"] if "-rdc=true" in text.partition("#include")[0] else []
+    opening = text.partition("#include")[0]
+    flags = ["-rdc=true"] if "-rdc=true" in opening else []
+    if file.parts[0] == "tests":  # Lessons must also compile for the oldest GPU.
+        flags += re.findall(r"-arch=sm_\d+", opening)[:1]
     if "#include <mpi.h>" in text:
         for folder in subprocess.check_output(["mpicc", "--showme:incdirs"], text=True).split():
             flags += ["-isystem", folder]
@@ -60,11 +70,11 @@ def flags_of(file: Path) -> list[str]:
 
 def commands_for(file: Path, build: str, cuda_flags: list[str]) -> list[list[str]]:
     if file.suffix == ".cu" and is_faulty(file):
-        return [[*NVCC, "-w", str(file)]]
+        return [[*NVCC, "-w", *flags_of(file), str(file)]]
     if file.suffix == ".cu":
         tidy = [TIDY, "--quiet", f"--checks={NOT_FOR_CUDA}", str(file), "--", *cuda_flags]
         flags = flags_of(file)
-        tidy += [flag for flag in flags if flag != "-rdc=true"]
+        tidy += [word for flag in flags for word in FOR_CLANG.get(flag, [flag])]
         return [[*NVCC, *STRICT, *flags, str(file)], tidy]
     if file.suffix in (".c", ".cpp") and not is_faulty(file):
         return [[TIDY, "--quiet", *BUDGET, "-p", build, str(file)]]

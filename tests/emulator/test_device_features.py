@@ -1,6 +1,8 @@
 """Inline PTX and its neighbours: what is refused, and what holds however a program is built."""
 
-from cuemu_support import CuemuTest
+from cuemu_support import ROOT, RUNNER, CuemuTest
+
+CONFORMANCE = ROOT / "tests/conformance"
 
 # Each is nearly something that the emulator has.
 REFUSED = {
@@ -69,3 +71,20 @@ class DeviceFeatures(CuemuTest):
         fragment = "nvcuda::wmma::fragment<nvcuda::wmma::accumulator, 4, 4, 4, float>"
         source = f"#include <mma.h>\n__global__ void k() {{ {fragment} sums; }}\n"
         self.assertIn("WMMA has no fragment of this shape", self.errors_for(source))
+
+    def test_fast_builds_print_what_the_gpu_did(self):
+        programs = {
+            "ptx": [],
+            "clusters": ["-arch=sm_90"],
+            "child_launches": ["-rdc=true"],
+            "tensor_cores": [],
+        }
+        for name, flags in programs.items():
+            with self.subTest(name):
+                output = self.build_and_run("--fast", *flags, str(CONFORMANCE / f"{name}.cu"))
+                self.assertEqual(output, (CONFORMANCE / f"expected/{name}.txt").read_text())
+
+    def test_the_tensor_cores_round_as_an_h200_does(self):
+        self.build(str(CONFORMANCE / "tensor_cores.cu"))
+        expected = (CONFORMANCE / "expected/tensor_cores_rounding.txt").read_text()
+        self.assertEqual(self.call(*RUNNER, "./a.out", "rounding").stdout, expected)

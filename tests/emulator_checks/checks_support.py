@@ -4,6 +4,7 @@ import atexit
 import functools
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -30,7 +31,10 @@ class Run:
 
 @functools.cache
 def build(source, compiler=None):
-    """The program, built by the named host compiler or else by cuemu's own choice."""
+    """The program, built by the named host compiler or else by cuemu's own choice.
+
+    It gets the -arch and -rdc flags that its opening comment shows.
+    """
     cuemu = os.environ.get("PRIMER_CUEMU")
     if not cuemu:
         raise unittest.SkipTest("needs the emulator: set PRIMER_CUEMU")
@@ -38,8 +42,8 @@ def build(source, compiler=None):
         raise unittest.SkipTest(f"needs {compiler} for this processor")
     program = Path(tempfile.mkdtemp(dir=SCRATCH)) / "program"
     command = [cuemu, str(source), "-o", str(program), *(["-ccbin", compiler] if compiler else [])]
-    if "--default-stream per-thread" in (HERE / source).read_text():
-        command += ["--default-stream", "per-thread"]
+    named = r"(?<= )(?:-arch=sm_\d+|-rdc=true|--default-stream per-thread)"
+    command += " ".join(re.findall(named, (HERE / source).read_text("utf-8"))).split()
     done = subprocess.run(
         [*RUNNER, *command], cwd=HERE, capture_output=True, text=True, check=False
     )
