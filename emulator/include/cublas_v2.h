@@ -23,6 +23,7 @@ extern "C" {
 typedef __half_raw cuemuBlasHalf;
 #endif
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and names.
 #define CUEMU_BLAS_STATUSES(X)                                                                     \
     X(SUCCESS, 0, "success")                                                                       \
     X(NOT_INITIALIZED, 1, "the library was not initialized")                                       \
@@ -178,6 +179,7 @@ CUEMU_BLAS_COPIES(Get)
     CUEMU_BLAS(S##dgmm, cublasSideMode_t side, int m, int n, const T *A, int lda, const T *x,      \
                int incx, T *C, int ldc);
 // clang-format on
+// NOLINTEND(bugprone-macro-parentheses)
 
 CUEMU_BLAS_LEVELS(S, s, float)
 CUEMU_BLAS_LEVELS(D, d, double)

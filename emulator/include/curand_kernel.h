@@ -1,6 +1,6 @@
-// cuRAND's device API, with XORWOW and Philox. A state is ordinary memory that inline code reads
-// and writes, so the checks see one that was never set up, or that threads share. States have the
-// sizes that they have on a GPU, but not the members.
+// cuRAND's device API, with XORWOW, MRG32k3a and Philox. A state is ordinary memory that inline
+// code reads and writes, so the checks see one that was never set up, or that threads share. States
+// have the sizes that they have on a GPU, but not the members.
 #ifndef CUEMU_CURAND_KERNEL_H
 #define CUEMU_CURAND_KERNEL_H
 
@@ -25,6 +25,11 @@ typedef struct curandStateXORWOW {
     cuemuXorwow generator;
     cuemu::SpareNumbers spares;
 } curandStateXORWOW_t, curandState_t, curandState;
+
+typedef struct curandStateMRG32k3a {
+    cuemuMrg generator;
+    cuemu::SpareNumbers spares;
+} curandStateMRG32k3a_t;
 
 typedef struct alignas(16) curandStatePhilox4_32_10 {
     uint64_t key, subsequence, block;
@@ -53,6 +58,39 @@ CUEMU_INLINE unsigned curand(curandState *state) {
 CUEMU_INLINE double curand_uniform_double(curandState *state) {
     unsigned first = curand(state);
     return cuemuUniformDouble(first, curand(state));
+}
+
+// ---- MRG32k3a. Its numbers do not fill a word, so it has distributions of its own. ----
+
+CUEMU_INLINE void skipahead(unsigned long long steps, curandStateMRG32k3a *state) {
+    state->generator = cuemuMrgSkip(state->generator, steps, 0);
+}
+CUEMU_INLINE void skipahead_subsequence(unsigned long long count, curandStateMRG32k3a *state) {
+    state->generator =
+        cuemuMrgSkip(state->generator, count % (1ULL << 51), CUEMU_MRG_SUBSEQUENCE_POWER);
+}
+CUEMU_INLINE void skipahead_sequence(unsigned long long count, curandStateMRG32k3a *state) {
+    state->generator = cuemuMrgSkip(state->generator, count, CUEMU_MRG_SEQUENCE_POWER);
+}
+CUEMU_INLINE void curand_init(unsigned long long seed, unsigned long long subsequence,
+                              unsigned long long offset, curandStateMRG32k3a *state) {
+    *state = {cuemuMrgSkip(cuemuMrgSeed(seed), offset, 0), {}};
+    skipahead_subsequence(subsequence, state);
+}
+CUEMU_INLINE unsigned curand(curandStateMRG32k3a *state) {
+    return cuemuMrgWord(cuemuMrgNext(&state->generator));
+}
+CUEMU_INLINE double curand_uniform_double(curandStateMRG32k3a *state) {
+    return cuemuMrgUniform(cuemuMrgNext(&state->generator));
+}
+CUEMU_INLINE float curand_uniform(curandStateMRG32k3a *state) {
+    return float(curand_uniform_double(state));
+}
+CUEMU_INLINE float2 curand_normal2(curandStateMRG32k3a *state) {
+    return cuemuMrgNormals(&state->generator);
+}
+CUEMU_INLINE double2 curand_normal2_double(curandStateMRG32k3a *state) {
+    return cuemuMrgNormalDoubles(&state->generator);
 }
 
 // ---- Philox ----
@@ -90,11 +128,11 @@ CUEMU_INLINE double curand_uniform_double(curandStatePhilox4_32_10 *state) {
     return (curand(state) + 1.0) * 0x1p-32;
 }
 
-// ---- Distributions, for either ----
+// ---- Distributions ----
 
 namespace cuemu {
 
-CUEMU_INLINE SpareNumbers &sparesOf(curandState *state) {
+template <class State> CUEMU_INLINE SpareNumbers &sparesOf(State *state) {
     return state->spares;
 }
 CUEMU_INLINE curandStatePhilox4_32_10 &sparesOf(curandStatePhilox4_32_10 *state) {

@@ -164,12 +164,12 @@ CUEMU_BLAS_SETTINGS(DEFINE_SETTING)
 
 const char *cublasGetStatusName(cublasStatus_t status) {
 #define NAME(name, number, text) status == (number) ? "CUBLAS_STATUS_" #name:
-    return CUEMU_BLAS_STATUSES(NAME) "<unknown>";
+    return CUEMU_BLAS_STATUSES(NAME) "unrecognized status";
 }
 
 const char *cublasGetStatusString(cublasStatus_t status) {
 #define TEXT(name, number, text) status == (number) ? (text):
-    return CUEMU_BLAS_STATUSES(TEXT) "<unknown>";
+    return CUEMU_BLAS_STATUSES(TEXT) "unrecognized status";
 }
 
 // ---- Copies. A vector is a matrix of one row. ----

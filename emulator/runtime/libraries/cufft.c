@@ -13,7 +13,7 @@ typedef struct {
 } Layout;
 
 typedef struct {
-    cufftType type; // 0 until the plan is made.
+    int type; // A cufftType, or 0 until the plan is made.
     size_t lengths[AXES], batch;
     bool hasLayouts;
     Layout input, output;
@@ -343,7 +343,7 @@ static cufftResult execute(cufftHandle handle, cufftType type, void *input, void
         return REFUSE(CUFFT_INVALID_PLAN,
                       "follow cufftCreate with cufftMakePlan1d or one of its kin.",
                       "the plan has no sizes yet");
-    if (plan->type != type)
+    if (plan->type != (int)type)
         return REFUSE(CUFFT_INVALID_VALUE, "each type of transform needs a plan of its own.",
                       "the plan is for %s", nameOfType(plan->type));
     if (sign != CUFFT_FORWARD && sign != CUFFT_INVERSE)

@@ -3,6 +3,7 @@
 //
 // XORWOW's step is linear in the 160 bits of its words, so 2^k steps are one matrix over GF(2). The
 // first matrix is read off the step itself, and each of the others is the square of the one before.
+// MRG32k3a is the same, with two 3 by 3 matrices modulo its primes.
 #include "cuemu/random.h"
 #include "support/base.h"
 
@@ -61,6 +62,56 @@ cuemuXorwow cuemuXorwowSeed(uint64_t seed) {
     return (cuemuXorwow){
         6615241 + low + high,
         {123456789 + low, 362436069 ^ low, 521288629 + high, 88675123 ^ high, 5783321 + low}};
+}
+
+typedef struct {
+    cuemuMrg images[3];
+} MrgJump;
+
+static MrgJump mrgJumps[CUEMU_MRG_SEQUENCE_POWER + 64];
+
+static cuemuMrg applyMrgJump(const MrgJump *jump, cuemuMrg state) {
+    cuemuMrg result;
+#pragma GCC unroll 2
+    for (int which = 0; which < 2; which++) {
+        for (int i = 0; i < 3; i++) {
+            uint64_t sum = 0;
+            for (int j = 0; j < 3; j++)
+                sum += (uint64_t)jump->images[j].terms[which][i] * state.terms[which][j] %
+                       CUEMU_MRG_MODULUS(which);
+            result.terms[which][i] = sum % CUEMU_MRG_MODULUS(which);
+        }
+    }
+    return result;
+}
+
+static void deriveMrgJumps(void) {
+    for (int j = 0; j < 3; j++) {
+        cuemuMrg *image = &mrgJumps[0].images[j];
+        image->terms[0][j] = image->terms[1][j] = 1;
+        cuemuMrgNext(image);
+    }
+    for (size_t power = 1; power < COUNT_OF(mrgJumps); power++)
+        for (int j = 0; j < 3; j++)
+            mrgJumps[power].images[j] =
+                applyMrgJump(&mrgJumps[power - 1], mrgJumps[power - 1].images[j]);
+}
+
+cuemuMrg cuemuMrgSkip(cuemuMrg state, uint64_t count, int power) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, deriveMrgJumps);
+    for (; count; count &= count - 1)
+        state = applyMrgJump(&mrgJumps[power + __builtin_ctzll(count)], state);
+    return state;
+}
+
+// L'Ecuyer's 12345 in every term, which cuRAND multiplies by each half of the seed in turn.
+cuemuMrg cuemuMrgSeed(uint64_t seed) {
+    uint64_t halves[] = {(unsigned)seed ^ 0x55555555, seed >> 32 ^ 0xaaaaaaaa};
+    cuemuMrg state;
+    for (int i = 0; i < 6; i++)
+        state.terms[i / 3][i % 3] = 12345 * (seed ? halves[i % 2] : 1) % CUEMU_MRG_MODULUS(i / 3);
+    return state;
 }
 
 uint4 cuemuPhilox(uint64_t key, uint64_t subsequence, uint64_t block) {

@@ -5,6 +5,7 @@
 #include "checks/history.h"
 #include "checks/written.h"
 #include "counters/totals.h"
+#include "cuda_runtime_api.h"
 #include "memory/migration.h"
 #include "model/device.h"
 #include "report/failures.h"
@@ -46,6 +47,8 @@ static bool fault(DiagnosticKind kind, cudaError_t error, const Operand *operand
     Diagnostic *failure = emuHoldFailure(NULL, kind, task->pc);
     if (!failure->title.length) {
         emuAppend(&failure->title, "%s was given %s as %s", task->call, what, operand->name);
+        emuAppend(&failure->detail, "its kernel stopped with %s (%d)", cudaGetErrorName(error),
+                  error);
         emuAppend(&failure->hint, "%s", hint);
     }
     failure->ignored = true; // Until a call returns the error, and the program looks.
