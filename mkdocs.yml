@@ -37,6 +37,10 @@ nav:
       - docs/diagnostics.md
       - docs/counters.md
       - docs/trace.md
+      - docs/emulator-libraries.md
+      - docs/emulator-cccl.md
+      - docs/emulator-device.md
+      - docs/emulator-api.md
       - docs/emulator-speed.md
       - emulator/README.md
       - emulator/runtime/README.md

@@ -48,6 +48,8 @@ static inline const char *encodingOf(const char *text, size_t length) {
     return NULL;
 }
 
+// NOLINTBEGIN(clang-analyzer-security.ArrayBound): the analyser distrusts any length from a file.
+
 static inline size_t roomForUtf8(size_t length) {
     return length / 2 * 3 + 2;
 }
@@ -61,7 +63,7 @@ static inline size_t toUtf8(const char *encoding, const char *text, size_t lengt
                 roomForUtf8(length) - (size_t)(out - result));
     if (!encoding)
         out = (char *)memcpy(result, text, length) + length;
-    *out = '\0'; // NOLINT(clang-analyzer-security.ArrayBound): roomForUtf8 leaves room for it.
+    *out = '\0';
     size_t mark = strncmp(result, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
     memmove(result, result + mark, (size_t)(out - result) - mark + 1);
     return (size_t)(out - result) - mark;
@@ -87,5 +89,7 @@ static inline bool quoteSourceLine(const char *text, int line, char quote[QUOTE_
     quote[used] = '\0';
     return line == 1;
 }
+
+// NOLINTEND(clang-analyzer-security.ArrayBound)
 
 #endif

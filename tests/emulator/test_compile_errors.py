@@ -58,7 +58,7 @@ COMPILER_ERRORS = {
 LACKING = {
     "#include <cusparse.h>": "cuSPARSE (cusparse.h)",
     '#include "nvrtc.h"': "NVRTC",
-    "#include <cuda_fp8.h>": "smaller floating-point",
+    "#include <cuda_fp8.h>": "smaller than half",
     '__device__ void d() { asm volatile("wgmma.fence.sync.aligned;"); }': "PTX",
     "void f() { cuInit(0); }": "the driver API (cuInit)",
     "cudaIpcMemHandle_t handle;": "memory shared between processes",
@@ -151,7 +151,7 @@ class CompileErrors(CuemuTest):
     @needs("clang++")
     def test_the_same_with_clang(self):
         self.check_compiler("-ccbin", "clang++")
-        for code in ("#include <cub/cub.cuh>", "cudaTextureObject_t image;"):
+        for code in ("#include <cusparse.h>", "cudaIpcMemHandle_t handle;"):
             messages = self.errors_for(code, "-ccbin", "clang++")
             self.assert_first_error(messages, 1, "cuemu does not support")
 

@@ -25,46 +25,47 @@
 #define CUEMU_MATCH_REPORT(hook, ...)                                                              \
     ".ifc \"\\target\", \"__ubsan_handle_" #hook "\"; cuemuReport " #hook "; .exitm; .endif\n"
 
+// clang-format off
 // An access has the number of its kind of window, and a report its parameters.
 #define CUEMU_HOOKS(ACCESS, REPORT)                                                                \
     REPORT(type_mismatch_v1, void *, void *)                                                       \
-    ACCESS(read8, 6)                                                                               \
-    ACCESS(write8, 7) ACCESS(read4, 4) ACCESS(write4, 5) ACCESS(read1, 0) ACCESS(write1, 1)        \
-        ACCESS(read2, 2) ACCESS(write2, 3) ACCESS(read16, 8) ACCESS(write16, 9)                    \
-            REPORT(out_of_bounds, void *, void *)                                                  \
-                REPORT(shift_out_of_bounds, void *, void *, void *)
+    ACCESS(read8, 6) ACCESS(write8, 7) ACCESS(read4, 4) ACCESS(write4, 5)                          \
+    ACCESS(read1, 0) ACCESS(write1, 1) ACCESS(read2, 2) ACCESS(write2, 3)                          \
+    ACCESS(read16, 8) ACCESS(write16, 9)                                                           \
+    REPORT(out_of_bounds, void *, void *)                                                          \
+    REPORT(shift_out_of_bounds, void *, void *, void *)
 
-__asm__(
-    ".set .LcuemuPlace, 0\n"
-    ".macro cuemuTest hook, kind\n"
-    "    .set .LcuemuPlace, (.LcuemuPlace + 1) % " CUEMU_TEXT(
-        CUEMU_WINDOWS_OF_A_KIND) "\n"
-                                 "    .set .LcuemuWindow\\@, (\\kind * " CUEMU_TEXT(CUEMU_WINDOWS_OF_A_KIND) " + .LcuemuPlace) * " CUEMU_TEXT(
-                                     CUEMU_WINDOW_BYTES) "\n"
-                                                         "    movq %rdi, %rdx\n"
-                                                         "    subq %fs:cuemuWindows@tpoff + "
-                                                         ".LcuemuWindow\\@, %rdx\n"
-                                                         "    cmpq %fs:cuemuWindows@tpoff + "
-                                                         ".LcuemuWindow\\@ + 8, %rdx\n"
-                                                         "    jae .LcuemuMiss\\@\n"
-                                                         ".LcuemuBack\\@:\n"
-                                                         "    .subsection 1\n"
-                                                         ".LcuemuMiss\\@:\n"
-                                                         "    movl $.LcuemuWindow\\@, %esi\n"
-                                                         "    leaq .LcuemuBack\\@ - 1(%rip), %rcx\n"
-                                                         "    callq cuemuInline_\\hook\n"
-                                                         "    jmp .LcuemuBack\\@\n"
-                                                         "    .subsection 0\n"
-                                                         ".endm\n"
-                                                         ".macro cuemuReport hook\n"
-                                                         "    leaq 0(%rip), %rcx\n"
-                                                         "    callq cuemuInline_\\hook\n"
-                                                         ".endm\n"
-                                                         ".macro call target:vararg\n" CUEMU_HOOKS(
-                                                             CUEMU_MATCH_ACCESS,
-                                                             CUEMU_MATCH_REPORT) "    callq "
-                                                                                 "\\target\n"
-                                                                                 ".endm\n");
+__asm__(".set .LcuemuBytes, " CUEMU_TEXT(CUEMU_WINDOW_BYTES) "\n"
+        ".set .LcuemuOfAKind, " CUEMU_TEXT(CUEMU_WINDOWS_OF_A_KIND) "\n"
+        ".set .LcuemuPlace, 0\n"
+
+        ".macro cuemuTest hook, kind\n"
+        "    .set .LcuemuPlace, (.LcuemuPlace + 1) % .LcuemuOfAKind\n"
+        "    .set .LcuemuWindow\\@, (\\kind * .LcuemuOfAKind + .LcuemuPlace) * .LcuemuBytes\n"
+        "    movq %rdi, %rdx\n"
+        "    subq %fs:cuemuWindows@tpoff + .LcuemuWindow\\@, %rdx\n"
+        "    cmpq %fs:cuemuWindows@tpoff + .LcuemuWindow\\@ + 8, %rdx\n"
+        "    jae .LcuemuMiss\\@\n"
+        ".LcuemuBack\\@:\n"
+        "    .subsection 1\n"
+        ".LcuemuMiss\\@:\n"
+        "    movl $.LcuemuWindow\\@, %esi\n"
+        "    leaq .LcuemuBack\\@ - 1(%rip), %rcx\n"
+        "    callq cuemuInline_\\hook\n"
+        "    jmp .LcuemuBack\\@\n"
+        "    .subsection 0\n"
+        ".endm\n"
+
+        ".macro cuemuReport hook\n"
+        "    leaq 0(%rip), %rcx\n"
+        "    callq cuemuInline_\\hook\n"
+        ".endm\n"
+
+        ".macro call target:vararg\n"
+        CUEMU_HOOKS(CUEMU_MATCH_ACCESS, CUEMU_MATCH_REPORT)
+        "    callq \\target\n"
+        ".endm\n");
+// clang-format on
 
 // It is made weak behind the compiler's back, so the runtime's function of that name wins.
 #define CUEMU_STAND_IN(name, ...)                                                                  \

@@ -7,11 +7,14 @@
 // An access of any size, by the host or by a kernel.
 void emuAnyAccess(const void *address, size_t bytes, bool writes, AccessStyle style, Pc pc);
 
+// clang-format off
 #define PLAIN_ACCESSES(X)                                                                          \
-    X(read1, 1, false)                                                                             \
-    X(write1, 1, true)                                                                             \
-    X(read2, 2, false) X(write2, 2, true) X(read4, 4, false) X(write4, 4, true) X(read8, 8, false) \
-        X(write8, 8, true) X(read16, 16, false) X(write16, 16, true)
+    X(read1, 1, false) X(write1, 1, true)                                                          \
+    X(read2, 2, false) X(write2, 2, true)                                                          \
+    X(read4, 4, false) X(write4, 4, true)                                                          \
+    X(read8, 8, false) X(write8, 8, true)                                                          \
+    X(read16, 16, false) X(write16, 16, true)
+// clang-format on
 #define TYPE_REPORTS(X) X(out_of_bounds) X(shift_out_of_bounds) X(type_mismatch_v1)
 
 // What a hook does when it cannot settle the matter at once. All take the place as a fourth
