@@ -43,7 +43,7 @@ def build(source, compiler=None):
     program = Path(tempfile.mkdtemp(dir=SCRATCH)) / "program"
     command = [cuemu, str(source), "-o", str(program), *(["-ccbin", compiler] if compiler else [])]
     named = r"(?<= )(?:-arch=sm_\d+|-rdc=true|--default-stream per-thread)"
-    command += " ".join(re.findall(named, (HERE / source).read_text("utf-8"))).split()
+    command += " ".join(re.findall(named, (HERE / source).read_text("latin-1"))).split()
     done = subprocess.run(
         [*RUNNER, *command], cwd=HERE, capture_output=True, text=True, check=False
     )

@@ -26,7 +26,7 @@ class Command(TracedTest):
         self.assertIn("777", done.stdout)
         self.assertIn('"bytes":3108', (self.scratch / "add.html").read_text())
         self.assertIn("matrix_add, ", self.primer(2, "trace", "05").stderr)
-        self.assertIn("cannot run sum_cub", self.primer(77, "trace", "sum_cub").stderr)
+        self.assertIn("cannot run latency", self.primer(77, "trace", "latency").stderr)
 
     def test_no_other_file_is_overwritten(self):
         source = self.write("mine.cu", "int main() {}\n")
