@@ -10,11 +10,12 @@ import platform
 import re
 import sys
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import tables
 from parts import ALL_WORKLOADS, PARTS, Choice
-from record import RELEASE, BenchError, Part, Record, load
+from record import RELEASE, BenchError, Part, Record, Timing, load
 from runs import ROOT, Bench, call
 
 PAGE = "emulator-speed.md"
@@ -34,7 +35,8 @@ def read_arguments() -> argparse.Namespace:
     add("--only", nargs="+", choices=ALL_WORKLOADS, metavar="WORKLOAD", help="default: all")
     add("--cuemu", type=program, help="the emulator to measure (default: build emulator/)")
     add("--release", type=program, help=f"the cuemu of commit {RELEASE} (default: build it)")
-    add("--seconds", type=float, default=1, help="repeat a program for this long (default: 1)")
+    add("--rounds", type=int, default=3, help="passes over each part (default: 3)")
+    add("--seconds", type=float, default=0.3, help="repeat for this long a pass (default: 0.3)")
     add("--tiny", action="store_true", help="only verify, at tiny sizes, and judge no target")
     add("--save", action="store_true", help=f"put these parts in {RECORD}, and fill {PAGE}")
     add("--docs", type=Path, default=ROOT / "docs", help="the folder of those two files")
@@ -54,14 +56,21 @@ def describe_machine() -> str:
     return f"{processor}, {len(os.sched_getaffinity(0))} cores, g++ {compiler}"
 
 
+def quickest(timings: tuple[Timing, ...]) -> Timing:
+    """A shared machine is slow for seconds at a time, so repeats must lie far apart."""
+    best = min(timings, key=lambda timing: timing.seconds)
+    return replace(best, runs=sum(timing.runs for timing in timings))
+
+
 def measure(arguments: argparse.Namespace) -> Record:
     record = Record(describe_machine())
     choice = Choice(arguments.only or ALL_WORKLOADS, arguments.tiny)
-    patience = 0 if arguments.tiny else arguments.seconds
+    patience, rounds = (0, 1) if arguments.tiny else (arguments.seconds, arguments.rounds)
     with tempfile.TemporaryDirectory(prefix="emulator-speed-") as folder:
         bench = Bench(Path(folder), arguments.release, arguments.cuemu, patience)
         for name in arguments.parts:
-            if timings := list(PARTS[name](bench, choice)):
+            passes = [list(PARTS[name](bench, choice)) for _ in range(rounds)]
+            if timings := [quickest(same) for same in zip(*passes, strict=True)]:
                 record.parts[name] = Part(datetime.date.today().isoformat(), timings)
     if arguments.parts and not record.parts:
         raise BenchError("these parts and workloads leave nothing to measure")
