@@ -22,10 +22,13 @@ static const struct {
     {"-v --verbose", NO_VALUE, FLAG_VERBOSE},
     {"--print-cccl", NO_VALUE, FLAG_PRINT_CCCL},
     {"--fast", NO_VALUE, FLAG_FAST},
+    {"-G --device-debug", NO_VALUE, FLAG_DEBUG},
     {"-o --output-file", VALUE, FLAG_OUTPUT},
     {"-c --compile -dc --device-c -dw --device-w", NO_VALUE, FLAG_COMPILE},
     {"-rdc --relocatable-device-code", VALUE, FLAG_RELOCATABLE},
     {"-expt-relaxed-constexpr --expt-relaxed-constexpr", NO_VALUE, FLAG_RELAXED_CONSTEXPR},
+    {"-extended-lambda --extended-lambda -expt-extended-lambda --expt-extended-lambda", NO_VALUE,
+     FLAG_EXTENDED_LAMBDA},
     {"-lib --lib", NO_VALUE, FLAG_MAKE_LIBRARY},
     {"-dlink --device-link", NO_VALUE, FLAG_DEVICE_LINK},
     {"-E --preprocess", NO_VALUE, FLAG_PREPROCESS},
@@ -60,10 +63,9 @@ static const struct {
     // These tune or describe code for a GPU. The emulator always builds with line numbers and
     // with one level of optimisation, so that its checks and counts do not depend on flags.
     {"-O --optimize", GLUED_VALUE, FLAG_IGNORED},
-    {"-g --debug -G --device-debug -lineinfo --generate-line-info -pg --profile -m64 --m64 "
+    {"-g --debug -lineinfo --generate-line-info -pg --profile -m64 --m64 "
      "-use_fast_math --use_fast_math -link --link -res-usage --resource-usage -keep --keep "
      "-save-temps --save-temps -src-in-ptx --source-in-ptx -restrict --restrict -dlto "
-     "-extended-lambda --extended-lambda -expt-extended-lambda --expt-extended-lambda "
      "-allow-unsupported-compiler "
      "--allow-unsupported-compiler -forward-unknown-to-host-compiler "
      "--forward-unknown-to-host-compiler -forward-unknown-to-host-linker "

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { EMULATED_ARCHITECTURE = 800 };
+enum { EMULATED_ARCHITECTURE = 800, OLDEST_ARCHITECTURE = 750, NEWEST_ARCHITECTURE = 9990 };
 
 static bool isOneOf(const char *word, const char *choices) {
     return hasWord(choices, word, strlen(word));
@@ -59,14 +59,23 @@ static void addCompilerFlags(Options *options, const char *value) {
     }
 }
 
+static void noteOldest(Options *options, int architecture) {
+    if (options->oldestArchitecture == 0 || architecture < options->oldestArchitecture)
+        options->oldestArchitecture = architecture;
+}
+
 // Reads sm_80, compute_90a or arch=compute_80,code=sm_80. The newest of several wins.
 static void setArchitecture(Options *options, Flag flag) {
-    if (isOneOf(flag.value, "native all all-major"))
+    if (isOneOf(flag.value, "native all all-major")) {
+        noteOldest(options,
+                   equal(flag.value, "native") ? NEWEST_ARCHITECTURE : OLDEST_ARCHITECTURE);
         return;
+    }
     const char *underscore = strchr(flag.value, '_');
     long number = underscore ? strtol(underscore + 1, NULL, 10) : 0;
     if (number < 10 || number > 999)
         failUsage("%s expects an architecture such as sm_80, not '%s'", flag.name, flag.value);
+    noteOldest(options, (int)number * 10);
     if (number * 10 > options->architecture)
         options->architecture = (int)number * 10;
 }
@@ -113,6 +122,9 @@ static void applyFlag(Options *options, Flag flag) {
     case FLAG_FAST:
         options->fast = true;
         break;
+    case FLAG_DEBUG:
+        options->debug = true;
+        break;
     case FLAG_OUTPUT:
         options->output = flag.value;
         break;
@@ -125,6 +137,9 @@ static void applyFlag(Options *options, Flag flag) {
         break;
     case FLAG_RELAXED_CONSTEXPR:
         options->relaxedConstexpr = true;
+        break;
+    case FLAG_EXTENDED_LAMBDA:
+        options->extendedLambda = true;
         break;
     case FLAG_MAKE_LIBRARY:
         options->goal = GOAL_LIBRARY;
@@ -260,6 +275,7 @@ Options parseOptions(int argc, char **argv) {
             languageOf(options.inputs.items[i].path, options.forcedLanguage);
     if (options.architecture == 0)
         options.architecture = EMULATED_ARCHITECTURE;
+    options.debug &= !options.fast;
     checkOutput(&options);
     if (options.inputs.count == 0)
         failUsage("no input file");

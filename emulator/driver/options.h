@@ -37,10 +37,11 @@ typedef struct {
     const char *standard;
     const char *ccclFolder; // From -I.
     Language forcedLanguage;
-    int architecture; // The value of __CUDA_ARCH__.
+    int architecture;       // The value of __CUDA_ARCH__.
+    int oldestArchitecture; // The oldest that -arch names; 0 if none. native counts as the newest.
     Strings includeFolders, preprocessorFlags, compilerFlags, linkerFlags, runArguments;
     DependencyOptions dependencies;
-    bool relocatable, relaxedConstexpr, run, verbose, fast;
+    bool relocatable, relaxedConstexpr, extendedLambda, run, verbose, fast, debug;
 } Options;
 
 // Ends the program on bad usage, and after --help or --version.

@@ -81,6 +81,8 @@ Toolchain findToolchain(const char *invokedAs, const Options *options) {
 static Strings commonCommand(Toolchain toolchain, const Options *options, Language language) {
     Strings command = {0};
     ADD(&command, toolchain.compiler, CUEMU_DEBUG_FLAG, "-fno-show-column");
+    if (options->debug)
+        ADD(&command, "-g3"); // With macros, so that `print TILE` works.
     if (language != LANGUAGE_C)
         ADD(&command, format("-std=%s", options->standard ? options->standard : "gnu++17"),
             "-Wno-register", "-Wformat");
@@ -102,10 +104,13 @@ Strings preprocessCommand(Toolchain toolchain, const Options *options, Language 
                           Strings libraryFlags) {
     Strings command = commonCommand(toolchain, options, language);
     ADD(&command, "-E", "-D__CUEMU__", "-isystem", toolchain.headers);
-    ADD(&command, "-include", "cuemu/inline_hooks.h");
+    if (!options->debug) // Their stubs belong to no line.
+        ADD(&command, "-include", "cuemu/inline_hooks.h");
     if (language == LANGUAGE_CUDA)
         ADD(&command, "-D__CUDACC__", format("-D__CUDA_ARCH_LIST__=%d", options->architecture),
             "-include", "cuemu/prelude.h");
+    if (language == LANGUAGE_CUDA && options->debug)
+        ADD(&command, "-D__CUDACC_DEBUG__", "-include", "cuemu/debugging.h");
     if (options->fast)
         ADD(&command, "-D__CUEMU_FAST__");
     if (options->relocatable)
@@ -132,6 +137,8 @@ Strings compileCommand(Toolchain toolchain, const Options *options, Language lan
         ADD(&command, CUEMU_CLANG_HOOK_FLAGS);
     else if (withHooks)
         ADD(&command, CUEMU_GCC_HOOK_FLAGS);
+    if (options->debug)
+        ADD(&command, "-O0");
     ADD(&command, "-c", "-x", language == LANGUAGE_C ? "cpp-output" : "c++-cpp-output");
     return command;
 }
@@ -146,6 +153,8 @@ Strings linkCommand(Toolchain toolchain, const Options *options, Strings objects
         ADD(&command, "-Qunused-arguments");
     // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): long flags are split over lines.
     ADD(&command, toolchain.runtime, CUEMU_LINK_FLAGS);
+    ADD(&command, "-Wl,--defsym=_Z9threadIdx=cuemuThreadIdx,--defsym=_Z8blockIdx=cuemuBlockIdx",
+        "-Wl,--defsym=_Z8blockDim=cuemuBlockDim,--defsym=_Z7gridDim=cuemuGridDim");
     ADD(&command, "-Wl,--defsym=link_this_program_with_cuemu_instead_of_gcc=cuemuStartUp");
     return command;
 }

@@ -57,8 +57,8 @@ def flags(units: Iterable[str], emulated: bool = False) -> list[str]:
         needed.append("-rdc=true")
     if any(map(_DEVICE_LAMBDA.search, codes)):
         needed.append("--extended-lambda")
-    if emulated and any(map(_CLUSTERS.search, codes)):  # nvcc is told the real GPU's architecture.
-        needed.append("-arch=sm_90")
+    if emulated:  # nvcc is told the real GPU's architecture.
+        needed.append("-arch=sm_90" if any(map(_CLUSTERS.search, codes)) else "-arch=native")
     return needed
 
 

@@ -76,8 +76,8 @@ class Program:
         compiler = toolchain.nvcc() if self._gpu else [str(toolchain.cuemu())]
         common = paths.ROOT / "common"
         linking = ["-rdc=true"] if self._units[1:] else []
-        if self._gpu:  # cuemu has its libraries built in.
-            linking += [flag for flag in needs.flags(self._sources.values()) if flag not in linking]
+        needed = needs.flags(self._sources.values(), emulated=not self._gpu)
+        linking += [flag for flag in needed if flag not in linking]
         # A sandbox would hide the places where cuemu looks for Thrust.
         wants_cccl = not self._gpu and any(map(_USES_CCCL.search, self._sources.values()))
         headers = [common, *(toolchain.cccl() if wants_cccl else ())]
