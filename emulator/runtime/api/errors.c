@@ -60,6 +60,7 @@ void emuRecordFailure(cudaError_t error, const char *hint, const char *format, .
         emuReturnFailure(failure, true);
     }
     lastError = error;
+    tellDebugger();
 }
 
 cudaError_t emuFailNotReady(const char *hint, const char *cause) {

@@ -3,7 +3,6 @@
 #include "report/diagnostic.h"
 
 #include "report/progress.h"
-#include "support/settings.h"
 
 #include <stdio.h>
 
@@ -122,11 +121,9 @@ static void quoteSource(Text *text, Location location) {
         text->bytes[text->length = before] = '\0';
 }
 
-static void compose(Diagnostic *diagnostic) {
-    Text *text = &diagnostic->printed;
-    if (!diagnostic->shownAt.file)
-        diagnostic->shownAt = diagnostic->where;
-    Location where = diagnostic->shownAt, other = diagnostic->other;
+static void compose(Text *text, const Diagnostic *diagnostic) {
+    Location where = diagnostic->shownAt.file ? diagnostic->shownAt : diagnostic->where;
+    Location other = diagnostic->other;
     emuAppend(text, "%s: %s: %s\n", where.file ? emuPlace(where) : "cuemu",
               emuSeverityName(diagnostic->severity), textOf(&diagnostic->title));
     bool quoteOther = where.file && other.file && strcmp(where.file, other.file) == 0;
@@ -149,11 +146,37 @@ static void compose(Diagnostic *diagnostic) {
         emuAppend(text, "  hint: %s\n", diagnostic->hint.bytes);
 }
 
+NOINLINE void cuemuMistake(const char *message) {
+    __asm__ volatile("" ::"r"(message) : "memory");
+}
+
+static void showToDebugger(Diagnostic *diagnostic) {
+    if (!emuSettings.debug || diagnostic->debuggerKnows || diagnostic->severity != SEVERITY_ERROR)
+        return;
+    diagnostic->debuggerKnows = true;
+    Text message = {0};
+    compose(&message, diagnostic);
+    cuemuMistake(textOf(&message));
+    emuClearText(&message);
+}
+
+// One that may yet be excused has to wait until it is printed.
+void emuShowNewErrors(void) {
+    for (size_t i = 0; i < emuDiagnostics.count; i++) {
+        Diagnostic *diagnostic = emuDiagnostics.items[i];
+        if (diagnostic->state != STATE_DROPPED && diagnostic->title.length && !diagnostic->excused)
+            showToDebugger(diagnostic);
+    }
+}
+
 void emuPrintDiagnostic(Diagnostic *diagnostic) {
     static size_t shown;
     diagnostic->state = STATE_PRINTED;
     emuErrorCount += diagnostic->severity == SEVERITY_ERROR;
-    compose(diagnostic);
+    if (!diagnostic->shownAt.file)
+        diagnostic->shownAt = diagnostic->where;
+    compose(&diagnostic->printed, diagnostic);
+    showToDebugger(diagnostic);
     emuHideProgress();
     fflush(stdout);
     if (++shown <= MOST_SHOWN)

@@ -3,6 +3,7 @@
 #define CUEMU_REPORT_DIAGNOSTIC_H
 
 #include "model/block.h"
+#include "support/settings.h"
 
 // docs/diagnostics.md describes each kind.
 #define DIAGNOSTIC_KINDS(X)                                                                        \
@@ -62,6 +63,7 @@ typedef struct Diagnostic {
     const void *about;   // The buffer concerned, or null.
     const bool *excused; // If this is set and true when the kernel ends, it was no mistake.
     bool ignored;        // Held, and the program has not looked at the error code.
+    bool debuggerKnows;
 
     uint64_t threads, countedBlock;
     uint32_t countedLanes[MAX_WARPS];
@@ -78,6 +80,16 @@ Diagnostic *emuDiagnose(const Running *by, DiagnosticKind kind, Pc pc, Pc otherP
 void emuFlushDiagnostics(void);
 void emuPrintIgnoredFailures(void);
 void emuPrintDiagnostic(Diagnostic *diagnostic);
+
+// Under CUEMU_DEBUG=1, a new error is passed to cuemuMistake while its thread is still at the
+// place. That function does nothing: it is there to put a breakpoint on.
+void cuemuMistake(const char *message);
+void emuShowNewErrors(void);
+
+ALWAYS_INLINE void tellDebugger(void) {
+    if (UNLIKELY(emuSettings.debug))
+        emuShowNewErrors();
+}
 
 typedef LIST(Diagnostic *) Diagnostics;
 extern Diagnostics emuDiagnostics;                            // In the order found.

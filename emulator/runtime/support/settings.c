@@ -58,17 +58,19 @@ void emuReadSettings(void) {
     bool builtFast = &cuemuBuiltFast != NULL;
     bool limited = isLimited(RLIMIT_AS) || isLimited(RLIMIT_DATA);
     int64_t workers = wholeNumber("CUEMU_THREADS", limited ? 1 : usableCores(), 1, 4096);
+    bool debug = wholeNumber("CUEMU_DEBUG", 0, 0, 1);
     emuSettings = (Settings){
         .checks = wholeNumber("CUEMU_CHECKS", !builtFast, 0, 1),
         .builtFast = builtFast,
-        .showProgress = wholeNumber("CUEMU_PROGRESS", isatty(STDERR_FILENO), 0, 1),
+        .debug = debug,
+        .showProgress = wholeNumber("CUEMU_PROGRESS", !debug && isatty(STDERR_FILENO), 0, 1),
         .printCounters = wholeNumber("CUEMU_COUNTERS", 0, 0, 1),
         .skipKernels = wholeNumber("CUEMU_SKIP_KERNELS", 0, 0, 1),
         .tolerateRaces = wholeNumber("CUEMU_TOLERATE_RACES", 0, 0, 1),
         .tolerateUnwritten = wholeNumber("CUEMU_TOLERATE_UNWRITTEN", 0, 0, 1),
         .devices = (int)wholeNumber("CUEMU_DEVICES", &cuemuDefaultDevices ? cuemuDefaultDevices : 1,
                                     0, MAX_DEVICES),
-        .workers = (unsigned)MIN(workers, MAX_WORKERS),
+        .workers = debug ? 1 : (unsigned)MIN(workers, MAX_WORKERS),
         .deviceBytes = (size_t)wholeNumber("CUEMU_MEMORY_MB", 4096, 1, 1 << 20) << 20,
         .maxSteps = wholeNumber("CUEMU_MAX_STEPS", 1e9, 1e4, 1e18),
         .reportPath = report && *report ? absolutePath(report) : NULL,

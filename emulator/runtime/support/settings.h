@@ -7,6 +7,7 @@
 typedef struct {
     bool checks;
     bool builtFast; // Some of the program was compiled with --fast, and reports no accesses.
+    bool debug;     // Under a debugger: see report/debugger.h.
     bool showProgress;
     bool printCounters;
     bool skipKernels;

@@ -6,6 +6,7 @@
 #include "checks/locals.h"
 #include "checks/races.h"
 #include "checks/written.h"
+#include "report/diagnostic.h"
 #include "workers/worker.h"
 
 // Deals with whatever is unusual. Returns the buffer if the access lies within one.
@@ -34,6 +35,7 @@ ALWAYS_INLINE void deviceAccess(Access access, Window *window) {
     if (isOnOwnStack(access.by, access.address)) {
         if (UNLIKELY(emuWorker.hasLocalArrays))
             emuCheckLocalAccess(SPILLED(access));
+        tellDebugger();
         return;
     }
     Buffer *buffer = mappedBufferAt(access.address);
@@ -52,6 +54,7 @@ ALWAYS_INLINE void deviceAccess(Access access, Window *window) {
         settleRacingWrite();
     if (buffer)
         checkExactly(buffer, access);
+    tellDebugger();
 }
 
 // The same, out of line.

@@ -37,6 +37,7 @@ static _Noreturn void fault(cudaError_t error, Diagnostic *failure) {
     if (!strstr(textOf(&failure->detail), "the kernel stopped"))
         emuAppend(&failure->detail, "%sthe kernel stopped with %s (%d)",
                   failure->detail.length ? "\n" : "", cudaGetErrorName(error), error);
+    tellDebugger();
     abandon();
 }
 

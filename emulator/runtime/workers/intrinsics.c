@@ -31,6 +31,7 @@ void cuemuLeaveLocalArray(cuemuLocalArray *record) {
 void cuemuReadUnset(const char *name) {
     if (isChecking())
         emuReportUnset(&emuWorker.running, name, CALLER());
+    tellDebugger();
 }
 
 void cuemuTrap(void) {

@@ -99,7 +99,8 @@ static Outcome attemptLaunch(const Launch *launch, Mode mode) {
 // Returns whether the launch is done.
 static bool screenLaunch(const Launch *launch) {
     Kernel *kernel = launch->kernel;
-    if (!launch->isAlone || launch->cooperative || hasClusters(launch) || emuObserver)
+    if (!launch->isAlone || launch->cooperative || hasClusters(launch) || emuObserver ||
+        emuSettings.debug)
         return false;
     if (kernel->exactRunsDue) {
         kernel->exactRunsDue--;

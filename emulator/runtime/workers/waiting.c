@@ -2,9 +2,24 @@
 // lane can run completes the meeting.
 #include "workers/waiting.h"
 
+#include "report/diagnostic.h"
 #include "report/stop.h"
 #include "workers/collectives.h"
 #include "workers/lanes.h"
+
+// A mistake at a meeting is found by whichever thread comes last. The first to come is resumed
+// first.
+static NOINLINE uint64_t waitUnderDebugger(Warp *warp, Lanes *set, Pc pc) {
+    emuShowNewErrors();
+    warp->latestOffer.name = NULL; // So that switch.c sends every lane here.
+    uint64_t answer = waitIn(warp, set, pc);
+    emuShowNewErrors();
+    return answer;
+}
+
+ALWAYS_INLINE uint64_t waitAt(Warp *warp, Lanes *set, Pc pc) {
+    return UNLIKELY(emuSettings.debug) ? waitUnderDebugger(warp, set, pc) : waitIn(warp, set, pc);
+}
 
 void emuWaitAtBarrier(Pc pc) {
     requireKernel("a barrier");
@@ -14,7 +29,7 @@ void emuWaitAtBarrier(Pc pc) {
         block->barrierPc = pc;
         block->barrierPcChanges++;
     }
-    waitIn(warp, &warp->atBarrier, pc);
+    waitAt(warp, &warp->atBarrier, pc);
 }
 
 void cuemuSyncThreads(void) {
@@ -64,7 +79,7 @@ uint64_t emuMeet(const char *name, unsigned mask, uint64_t value, uintptr_t argu
         warp->offeredOtherwise = warp->atCollective;
     }
     warp->offers[lane] = (Offer){name, value, argument, mask, kind};
-    return waitIn(warp, &warp->atCollective, pc);
+    return waitAt(warp, &warp->atCollective, pc);
 }
 
 uint64_t cuemuMeet(const char *name, unsigned mask, uint64_t value, uintptr_t argument,
