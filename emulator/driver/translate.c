@@ -121,7 +121,7 @@ static bool needsHooks(Text preprocessed) {
 void rewrite(Toolchain toolchain, const Options *options, Unit *unit) {
     unit->hasHooks = !options->fast || needsHooks(unit->text);
     RewriteOptions rewriteOptions = {options->relocatable, options->relaxedConstexpr,
-                                     toolchain.isClang, !unit->hasHooks};
+                                     toolchain.isClang, !unit->hasHooks, options->debug};
     if (unit->language == LANGUAGE_CUDA && !rewriteCuda(unit->text, rewriteOptions, &unit->text))
         exit(EXIT_FAILURE);
 }

@@ -16,6 +16,9 @@ Token *launchedExpression(Token *chevrons);
 void rewriteKernel(const Declaration *kernel, Declarations functions, RewriteOptions options,
                    bool mayWait);
 
+// kernel_frames.c: under -G, that lambda calls a function with the kernel's name and parameters.
+void nameKernelFrame(const Declaration *kernel);
+
 // variables.c: __shared__, __device__ and __constant__ variables become references to memory that
 // the runtime owns.
 void rewriteGlobalVariables(Declarations variables, RewriteOptions options);

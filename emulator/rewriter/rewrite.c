@@ -37,6 +37,8 @@ static void rewriteFunction(const Declaration *function, Declarations all, Rewri
         rewriteKernel(function, all, options, mayWait);
     if (!function->body)
         return;
+    if (function->space == RUNS_AS_KERNEL && options.forDebugger)
+        nameKernelFrame(function);
     if (function->space != RUNS_ON_HOST) {
         instrumentDeviceCode(function, options);
         markUnusedAtomics(function, all);

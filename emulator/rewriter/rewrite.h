@@ -9,6 +9,7 @@ typedef struct {
     bool relaxedConstexpr; // Device code may call std::min and the like.
     bool forClang;
     bool withoutHooks; // Nothing will be checked or counted.
+    bool forDebugger;
 } RewriteOptions;
 
 // Returns false after reporting errors.

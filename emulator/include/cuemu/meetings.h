@@ -7,7 +7,9 @@
 #include "abi.h"
 #include "keywords.h"
 
-#if defined(__x86_64__) && !defined(__AVX512F__) && !defined(__APX_F__) // These add registers.
+// AVX-512 and APX add registers, and a debugger can step over a call but not over a jump.
+#if defined(__x86_64__) && !defined(__AVX512F__) && !defined(__APX_F__) &&                         \
+    !defined(__CUDACC_DEBUG__)
 
 #define CUEMU_JUMP(routine) "leaq 1f(%%rip), %%rax; jmp " #routine "; 1:"
 #define CUEMU_OTHER_REGISTERS                                                                      \
