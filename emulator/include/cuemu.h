@@ -1,4 +1,5 @@
-// What a program can ask the emulator. docs/counters.md explains the model behind the counters.
+// What a program can ask the emulator. docs/counters.md explains the counters, docs/cost.md the
+// cost.
 #ifndef CUEMU_H
 #define CUEMU_H
 
@@ -22,7 +23,28 @@ extern "C" {
     X(pagesOnDemand, "")                                                                           \
     X(pagesPrefetched, "")                                                                         \
     X(sharedAtomics, "")                                                                           \
-    X(atomicConflicts, "")
+    X(atomicConflicts, "")                                                                         \
+    X(constantConflicts, "constant conflict")                                                      \
+    X(asyncCopies, "asynchronous request")                                                         \
+    X(matrixProducts, "tensor-core product")                                                       \
+    X(instructions, "")                                                                            \
+    X(dramSectors, "")                                                                             \
+    X(cost, "")                                                                                    \
+    X(memoryCost, "")                                                                              \
+    X(conflictCost, "")                                                                            \
+    X(atomicCost, "")                                                                              \
+    X(arithmeticCost, "")                                                                          \
+    X(divergenceCost, "")                                                                          \
+    X(idleCost, "")
+
+// The counters that add up to `cost`, which is a model's and is not a time.
+#define CUEMU_BOUNDS(X)                                                                            \
+    X(memoryCost, "memory traffic")                                                                \
+    X(conflictCost, "bank conflicts")                                                              \
+    X(atomicCost, "atomics")                                                                       \
+    X(arithmeticCost, "arithmetic")                                                                \
+    X(divergenceCost, "divergence")                                                                \
+    X(idleCost, "too few threads")
 
 #define CUEMU_COUNTER_MEMBER(name, noun) unsigned long long name;
 typedef struct {
@@ -33,6 +55,9 @@ typedef struct {
 // Counts what the device does between the two calls. Both wait for the device first.
 void cuemuCountersStart(void);
 cuemuCounters cuemuCountersStop(void);
+
+// The name of the largest part of the cost, such as "bank conflicts"; "nothing" if there is none.
+const char *cuemuBound(const cuemuCounters *counters);
 
 #ifdef __cplusplus
 }

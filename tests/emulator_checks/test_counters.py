@@ -1,11 +1,13 @@
 """The counters' model: against counts that follow from its rules."""
 
+import re
 import unittest
 from collections import Counter
 
 from checks_support import build, line_of, run
 
 MODEL = "counters/model.cu"
+OF_COST = re.compile(r"instructions|cost|.*Cost")
 
 
 class Model(unittest.TestCase):
@@ -14,12 +16,14 @@ class Model(unittest.TestCase):
         self.assertEqual(self.result.code, 0, self.result.stderr)
 
     def at(self, marker):
-        """The line's counters that are not zero."""
+        """The line's counters that are not zero, without those of the cost."""
         lines = self.result.report["kernels"][0]["lines"]
         counters = next(each for each in lines if each["line"] == line_of(MODEL, marker))[
             "counters"
         ]
-        return {name: count for name, count in counters.items() if count}
+        return {
+            name: count for name, count in counters.items() if count and not OF_COST.match(name)
+        }
 
     def test_branches_barriers_and_atomics(self):
         self.count("branches")

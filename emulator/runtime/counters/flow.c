@@ -11,15 +11,17 @@ enum { NODES_WITH_CONTEXT = 4096, MAX_NODES = 16384 };
 
 void emuForgetEdges(FlowGraph *graph) {
     if (graph->nodes.count == 0)
-        APPEND(graph->nodes, (Node){.key.kind = EVENT_START});
+        APPEND(graph->nodes, (Node){.key.kind = EVENT_START, .usage = emuAllocate(sizeof(Usage))});
     for (size_t i = 0; i < graph->nodes.count; i++)
         graph->nodes.items[i].successors.count = 0;
     graph->ranked = false;
 }
 
 void emuForgetNodes(FlowGraph *graph) {
-    for (size_t i = 0; i < graph->nodes.count; i++)
+    for (size_t i = 0; i < graph->nodes.count; i++) {
         free(graph->nodes.items[i].successors.items);
+        free(graph->nodes.items[i].usage);
+    }
     graph->nodes.count = 0;
 }
 
@@ -37,8 +39,10 @@ static uint16_t findOrAddNode(FlowGraph *graph, const Running *by, NodeKey key) 
     if (graph->nodes.count == MAX_NODES)
         emuUnsupported(by,
                        "counters for a kernel with over 16384 accesses and branches in its code");
-    APPEND(graph->nodes,
-           (Node){.key = key, .line.where = emuLocateCaller(key.pc), .where = emuLocate(key.pc)});
+    APPEND(graph->nodes, (Node){.key = key,
+                                .line.where = emuLocateCaller(key.pc),
+                                .where = emuLocate(key.pc),
+                                .usage = emuAllocate(sizeof(Usage))});
     return (uint16_t)(graph->nodes.count - 1);
 }
 

@@ -7,6 +7,7 @@
 #ifndef CUEMU_COUNTERS_FLOW_H
 #define CUEMU_COUNTERS_FLOW_H
 
+#include "counters/usage.h"
 #include "model/block.h"
 
 typedef enum { EVENT_START, EVENT_BRANCH, EVENT_READ, EVENT_WRITE, EVENT_ATOMIC } EventKind;
@@ -17,14 +18,24 @@ typedef struct {
     EventKind kind;
 } NodeKey;
 
+// The straight code that follows one outcome of a branch.
+typedef struct {
+    uint64_t instructions;
+    uint64_t runs, fullRuns; // By any lanes of a warp, and by most of them.
+} Side;
+
 typedef struct {
     NodeKey key;
-    Location where; // Of the instruction.
-    Line line;      // What is counted here, and the line of the user's that it is put down to.
     LIST(uint16_t) successors;
     unsigned rank;
     unsigned loopEndRank; // For a loop's first node: where lanes wait before going round again.
     unsigned visit;       // Scratch for the ranking.
+
+    Location where; // Of the instruction.
+    Line line;      // What is counted here, and the line of the user's that it is put down to.
+    Usage *usage;
+    const char *work; // Of a branch or the start: see cuemu/work_marks.h.
+    Side sides[2];    // Not taken, and taken.
 } Node;
 
 typedef struct {

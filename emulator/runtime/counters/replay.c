@@ -12,7 +12,8 @@ typedef struct Event {
     uintptr_t address; // Or, for a branch, whether it was taken.
     uint16_t from, node;
     uint8_t bytes;
-    bool shared;
+    uint8_t place; // A MemoryPlace.
+    bool isAsync;
 } Event;
 
 // Hashes the return addresses above the function that holds pc.
@@ -46,20 +47,32 @@ ALWAYS_INLINE void record(Replay *replay, const Running *by, NodeKey key, Event 
 void emuStartReplayBlock(Replay *replay, Block *block, bool isAlone) {
     if (isAlone)
         emuForgetEdges(&replay->graph);
+    replay->meter.isFirstRound = true;
     memset(block->flowNodes, 0, sizeof block->flowNodes[0] * block->warpCount * WARP_SIZE);
 }
 
-void emuRecordBranch(Replay *replay, const Running *by, bool taken, Pc pc) {
+void emuRecordBranch(Replay *replay, const Running *by, bool taken, const char *work, Pc pc) {
     record(replay, by, (NodeKey){pc, callContext(by, pc), EVENT_BRANCH}, (Event){.address = taken});
+    replay->graph.nodes.items[by->block->flowNodes[threadNumber(by)]].work = work;
+}
+
+static OtherLine *otherLineAt(Replay *replay, Pc pc) {
+    Location where = emuLocateCaller(pc);
+    for (size_t i = 0; i < replay->otherLines.count; i++)
+        if (emuSameLine(replay->otherLines.items[i].line.where, where))
+            return &replay->otherLines.items[i];
+    APPEND(replay->otherLines, (OtherLine){.line.where = where});
+    return &replay->otherLines.items[replay->otherLines.count - 1];
 }
 
 cuemuCounters *emuCountersAt(Replay *replay, Pc pc) {
-    Location where = emuLocateCaller(pc);
-    for (size_t i = 0; i < replay->otherLines.count; i++)
-        if (emuSameLine(replay->otherLines.items[i].where, where))
-            return &replay->otherLines.items[i].counters;
-    APPEND(replay->otherLines, (Line){.where = where});
-    return &replay->otherLines.items[replay->otherLines.count - 1].counters;
+    return &otherLineAt(replay, pc)->line.counters;
+}
+
+void emuRecordProduct(Replay *replay, cuemuProduct product, Pc pc) {
+    OtherLine *other = otherLineAt(replay, pc);
+    other->line.counters.matrixProducts++;
+    emuMeterProduct(&replay->meter, &other->usage, product);
 }
 
 // clang loads a float4 as four floats, all at one line and column. This joins them up again.
@@ -85,12 +98,26 @@ static bool joinsPrevious(Replay *replay, const Access *access, EventKind kind) 
     return true;
 }
 
-void emuRecordAccess(Replay *replay, const Access *access, bool shared) {
+// An asynchronous copy is the one instruction that both reads global memory and writes shared.
+static void markAsyncCopy(Replay *replay, const Access *write) {
+    Trace *trace = &replay->traces[threadNumber(write->by) % WARP_SIZE];
+    Event *read = trace->count > trace->next ? &trace->events[trace->count - 1] : NULL;
+    if (read && read->place == IN_GLOBAL &&
+        replay->graph.nodes.items[read->node].key.pc == write->pc)
+        read->isAsync = true;
+}
+
+void emuRecordAccess(Replay *replay, const Access *access, Space space) {
+    MemoryPlace place = space == SPACE_SHARED     ? IN_SHARED
+                        : space == SPACE_CONSTANT ? IN_CONSTANT
+                                                  : IN_GLOBAL;
     EventKind kind = access->style == STYLE_ATOMIC ? EVENT_ATOMIC
                      : access->writes              ? EVENT_WRITE
                                                    : EVENT_READ;
     if (joinsPrevious(replay, access, kind))
         return;
+    if (place == IN_SHARED && kind == EVENT_WRITE)
+        markAsyncCopy(replay, access);
     // A GPU moves 1, 2, 4, 8 or 16 aligned bytes at once, and any other struct a word at a time.
     size_t piece = access->bytes;
     if (piece > WIDEST_ACCESS || piece & (piece - 1))
@@ -100,19 +127,20 @@ void emuRecordAccess(Replay *replay, const Access *access, bool shared) {
         record(replay, access->by, (NodeKey){access->pc, context + MIN(i, PIECES_TOLD_APART), kind},
                (Event){.address = access->address + i * piece,
                        .bytes = (uint8_t)piece,
-                       .shared = shared});
+                       .place = place});
 }
 
 static const Event *nextEvent(const Replay *replay, unsigned lane) {
     return &replay->traces[lane].events[replay->traces[lane].next];
 }
 
-static void countBranch(const Replay *replay, cuemuCounters *counters, Lanes lanes) {
-    unsigned taken = 0;
+static void countBranch(Replay *replay, const Running *by, Node *node, Lanes lanes) {
+    Lanes taken = 0;
     FOR_EACH_LANE(lane, lanes)
-    taken += (unsigned)nextEvent(replay, lane)->address;
-    counters->branches++;
-    counters->divergentBranches += taken != 0 && taken != countLanes(lanes);
+    taken |= (Lanes)nextEvent(replay, lane)->address << lane;
+    node->line.counters.branches++;
+    node->line.counters.divergentBranches += taken != 0 && taken != lanes;
+    emuMeterBranch(&replay->meter, by, node, lanes, taken);
 }
 
 static unsigned observed(const Running *by, const Request *request, Lanes lanes, unsigned cost) {
@@ -121,7 +149,7 @@ static unsigned observed(const Running *by, const Request *request, Lanes lanes,
     return cost;
 }
 
-static void countRequest(const Replay *replay, const Running *by, Node *node, Lanes lanes) {
+static void countRequest(Replay *replay, const Running *by, Node *node, Lanes lanes) {
     cuemuCounters *counters = &node->line.counters;
     Request request;
     request.bytes = 0;
@@ -129,13 +157,20 @@ static void countRequest(const Replay *replay, const Running *by, Node *node, La
     request.kind = node->key.kind == EVENT_ATOMIC  ? REQUEST_ATOMIC
                    : node->key.kind == EVENT_WRITE ? REQUEST_WRITE
                                                    : REQUEST_READ;
-    Lanes inShared = 0;
+    Lanes in[PLACES] = {0};
+    bool isAsync = false;
     FOR_EACH_LANE(lane, lanes) {
         const Event *event = nextEvent(replay, lane);
         request.addresses[lane] = event->address;
         request.bytes = MAX(request.bytes, event->bytes);
-        inShared |= (Lanes)event->shared << lane;
+        in[event->place] |= laneBit(lane);
+        isAsync |= event->isAsync;
     }
+    for (MemoryPlace place = 0; place < PLACES; place++)
+        if (in[place])
+            emuMeterRequest(&replay->meter, by, node, &request, in[place], place, isAsync);
+    counters->asyncCopies += isAsync;
+    Lanes inShared = in[IN_SHARED], inGlobal = in[IN_GLOBAL];
     if (request.kind == REQUEST_ATOMIC) {
         counters->atomics += countLanes(lanes);
         counters->sharedAtomics += countLanes(inShared);
@@ -148,7 +183,6 @@ static void countRequest(const Replay *replay, const Running *by, Node *node, La
         counters->bankConflicts +=
             observed(by, &request, inShared, emuBankConflicts(&request, inShared));
     }
-    Lanes inGlobal = lanes & ~inShared;
     if (inGlobal) {
         counters->globalRequests++;
         counters->globalSectors += observed(by, &request, inGlobal, emuSectors(&request, inGlobal));
@@ -171,7 +205,7 @@ static void replayStep(Replay *replay, const Running *by) {
 
     Node *node = &replay->graph.nodes.items[nextEvent(replay, firstLane(lanes))->node];
     if (node->key.kind == EVENT_BRANCH)
-        countBranch(replay, &node->line.counters, lanes);
+        countBranch(replay, by, node, lanes);
     else
         countRequest(replay, by, node, lanes);
 
@@ -194,6 +228,8 @@ static void replayUntil(Replay *replay, const Running *by, Lanes paused) {
 
 void emuReplayTraces(Replay *replay, const Running *by) {
     replayUntil(replay, by, 0);
+    if (by->warp)
+        emuMeterPause(&replay->meter, by, &replay->graph.nodes.items[0]);
 }
 
 Lanes emuMakeRoomInTraces(Replay *replay, const Running *by, Lanes paused) {
@@ -210,10 +246,18 @@ Lanes emuMakeRoomInTraces(Replay *replay, const Running *by, Lanes paused) {
 }
 
 void emuFinishReplay(Replay *replay, Kernel *kernel) {
-    for (size_t i = 1; kernel && i < replay->graph.nodes.count; i++)
-        emuAddToLine(kernel, &replay->graph.nodes.items[i].line);
-    for (size_t i = 0; kernel && i < replay->otherLines.count; i++)
-        emuAddToLine(kernel, &replay->otherLines.items[i]);
+    if (replay->graph.nodes.count == 0) // Nothing was counted.
+        return;
+    for (size_t i = 0; kernel && i < replay->graph.nodes.count; i++) {
+        if (i > 0)
+            emuAddToLine(kernel, &replay->graph.nodes.items[i].line);
+        emuHandInNode(&replay->graph.nodes.items[i], kernel);
+    }
+    for (size_t i = 0; kernel && i < replay->otherLines.count; i++) {
+        emuAddToLine(kernel, &replay->otherLines.items[i].line);
+        emuAddUsage(replay->otherLines.items[i].line.where, &replay->otherLines.items[i].usage);
+    }
+    emuHandInMeter(&replay->meter, kernel);
     emuForgetNodes(&replay->graph);
     replay->otherLines.count = 0;
     FOR_EACH_LANE(lane, replay->recorded)

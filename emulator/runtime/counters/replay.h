@@ -3,7 +3,7 @@
 #ifndef CUEMU_COUNTERS_REPLAY_H
 #define CUEMU_COUNTERS_REPLAY_H
 
-#include "counters/flow.h"
+#include "counters/meter.h"
 #include "model/access.h"
 
 typedef struct {
@@ -11,10 +11,17 @@ typedef struct {
     unsigned next, count;
 } Trace;
 
+// What is counted at no node of the graph.
+typedef struct {
+    Line line;
+    Usage usage;
+} OtherLine;
+
 // One worker's.
 typedef struct {
     FlowGraph graph;
-    LIST(Line) otherLines; // What is counted at no node of the graph.
+    LIST(OtherLine) otherLines;
+    Meter meter;
     Trace traces[WARP_SIZE];
     Lanes recorded;       // The lanes with events left to replay.
     void (*pause)(Pc pc); // Holds the running thread until its trace has room.
@@ -23,8 +30,9 @@ typedef struct {
 // `isAlone` is false if other blocks of this worker have yet to finish.
 void emuStartReplayBlock(Replay *replay, Block *block, bool isAlone);
 
-void emuRecordBranch(Replay *replay, const Running *by, bool taken, Pc pc);
-void emuRecordAccess(Replay *replay, const Access *access, bool shared);
+void emuRecordBranch(Replay *replay, const Running *by, bool taken, const char *work, Pc pc);
+void emuRecordAccess(Replay *replay, const Access *access, Space space);
+void emuRecordProduct(Replay *replay, cuemuProduct product, Pc pc);
 cuemuCounters *emuCountersAt(Replay *replay, Pc pc);
 
 // Replays enough for some of the paused lanes to go on, and returns those.

@@ -17,9 +17,10 @@ extern bool emuProgramIsCounting;
 
 void emuAddToKernel(Kernel *kernel, const cuemuCounters *counts);
 
+// By file, then by line.
+int emuCompareLines(Location a, Location b);
+
 // Adds to the kernel too. Its lines are kept in order.
 void emuAddToLine(Kernel *kernel, const Line *line);
-
-void emuPrintCounters(void);
 
 #endif

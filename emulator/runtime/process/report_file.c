@@ -45,6 +45,8 @@ static void writeKernel(Text *json, const Kernel *kernel) {
     writeCount(json, "bytesRead", kernel->bytesRead);
     writeCount(json, "bytesWritten", kernel->bytesWritten);
     writeCounters(json, &kernel->counters);
+    if (kernel->counters.cost)
+        emuJsonString(json, "bound", cuemuBound(&kernel->counters), SIZE_MAX);
     emuJsonOpen(json, "lines", '[');
     for (size_t i = 0; i < kernel->lines.count; i++) {
         emuJsonOpen(json, NULL, '{');
