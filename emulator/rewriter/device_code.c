@@ -1,6 +1,7 @@
 // Branches are reported from the source, not from machine code, so that their counts are the same
 // with every compiler.
 #include "rewriter/passes.h"
+#include "rewriter/work.h"
 
 // `if (T *p = f())` has no expression that could be wrapped.
 static bool declaresVariable(Token *first, Token *end) {
@@ -9,23 +10,25 @@ static bool declaresVariable(Token *first, Token *end) {
            equals[-1].kind == TOKEN_WORD && !isAny(equals - 2, ". -> ,");
 }
 
-static const char *alwaysTaken(const char *tick, RewriteOptions options) {
+static const char *alwaysTaken(const char *tick, const char *work, RewriteOptions options) {
     return format("%s%s%s", tick, *tick ? ", " : "",
-                  options.withoutHooks ? "void()" : "void(::cuemu::branch(true))");
+                  options.withoutHooks ? "void()"
+                                       : format("void(::cuemu::branch(true, %s))", work));
 }
 
-static void wrapCondition(Token *first, Token *end, const char *tick, RewriteOptions options) {
+static void wrapCondition(Token *first, Token *end, const char *tick, const char *work,
+                          RewriteOptions options) {
     if (first == end || (first + 1 == end && isAny(first, "0 false")) ||
         declaresVariable(first, end) || (options.withoutHooks && !*tick))
         return;
     insertAfter(first - 1, format("%s%s%s(static_cast<bool>(", tick, *tick ? ", " : "",
                                   options.withoutHooks ? "" : "::cuemu::branch"));
-    insertBefore(end, "))");
+    insertBefore(end, options.withoutHooks ? "))" : format("), %s)", work));
 }
 
 // A loop with no real condition reports from its increment instead. The compiler can then still see
 // that it never ends, and does not warn of a missing return after it.
-static void instrumentCondition(Token *keyword, RewriteOptions options) {
+static void instrumentCondition(Token *keyword, const char *work, RewriteOptions options) {
     Token *first = keyword + 2, *close = keyword[1].partner;
     Token *semicolon = findAtDepth(first, close, ";");
     Token *second = semicolon < close ? findAtDepth(semicolon + 1, close, ";") : close;
@@ -33,17 +36,17 @@ static void instrumentCondition(Token *keyword, RewriteOptions options) {
     if (is(keyword, "while") && first + 1 == close && isAny(first, "1 true") &&
         !is(close + 1, ";")) {
         replace(keyword, "for");
-        replace(first, format(";; %s", alwaysTaken(tick, options)));
+        replace(first, format(";; %s", alwaysTaken(tick, work, options)));
     } else if (!is(keyword, "for")) {
-        wrapCondition(semicolon < close ? semicolon + 1 : first, close, tick, options);
+        wrapCondition(semicolon < close ? semicolon + 1 : first, close, tick, work, options);
     } else if (second == close) { // A range-based for.
         if (is(close + 1, "{"))
-            insertAfter(close + 1, format(" %s;", alwaysTaken(tick, options)));
+            insertAfter(close + 1, format(" %s;", alwaysTaken(tick, work, options)));
     } else if (second == semicolon + 1) {
-        insertAfter(second,
-                    format("%s%s", alwaysTaken(tick, options), second + 1 == close ? "" : ", "));
+        insertAfter(second, format("%s%s", alwaysTaken(tick, work, options),
+                                   second + 1 == close ? "" : ", "));
     } else {
-        wrapCondition(semicolon + 1, second, tick, options);
+        wrapCondition(semicolon + 1, second, tick, work, options);
     }
 }
 
@@ -61,18 +64,20 @@ static void redirectMathCall(Token *name) {
         replace(name, format("::cuemu::%s", textOf(name)));
 }
 
-void instrumentDeviceCode(const Declaration *function, RewriteOptions options) {
+void instrumentDeviceCode(const Declaration *function, Declarations functions,
+                          RewriteOptions options) {
     if (function->isConstexpr)
         return;
+    Work work = weighFunction(function, functions);
     for (Token *token = function->body; token < function->body->partner; token++) {
         if (token->kind != TOKEN_WORD)
             continue;
         if (isAny(token, "if while for") && is(token + 1, "("))
-            instrumentCondition(token, options);
+            instrumentCondition(token, workAt(work, token), options);
         else if (is(token, "return") && is(token + 1, ";") && !options.withoutHooks)
             precedeJump(token, token + 1, "::cuemuReturning()");
         else if (is(token, "goto") && token[1].kind == TOKEN_WORD && is(token + 2, ";"))
-            precedeJump(token, token + 2, alwaysTaken(jumpTick(), options));
+            precedeJump(token, token + 2, alwaysTaken(jumpTick(), workAt(work, token), options));
         else if (is(token + 1, "(") &&
                  isAny(token, "sincos sincosf modf modff frexp frexpf remquo remquof"))
             redirectMathCall(token);

@@ -8,6 +8,7 @@
 //
 // so the compiler itself does overloading, template deduction and the conversion of arguments.
 #include "rewriter/passes.h"
+#include "rewriter/work.h"
 
 static bool returnsVoid(const Declaration *kernel) {
     Token *type = findAtDepth(kernel->specifiers, kernel->name, "void auto");
@@ -96,10 +97,11 @@ void rewriteKernel(const Declaration *kernel, Declarations functions, RewriteOpt
     Place place = kernel->name->place;
     insertBefore(
         kernel->body,
-        format(
-            "{ static ::cuemuKernel cuemuThisKernel = {%s, %s, %d, int(%s), %d, 0, nullptr, %s};",
-            name, quoted(place.file), place.line, maxThreadsOf(kernel), mayWait,
-            clusterOf(kernel, functions)));
+        format("{ static ::cuemuKernel cuemuThisKernel = {%s, %s, %d, int(%s), %d, 0, nullptr, %s, "
+               "%s};",
+               name, quoted(place.file), place.line, maxThreadsOf(kernel), mayWait,
+               clusterOf(kernel, functions),
+               workAt(weighFunction(kernel, functions), kernel->body)));
     insertBefore(
         kernel->body,
         " struct cuemuOwner { static ::cuemuKernel &kernel() { return cuemuThisKernel; } };"

@@ -28,7 +28,8 @@ void rewriteLocalVariables(const Declaration *function);
 void watchLocals(const Declaration *function);
 
 // device_code.c: branches and early returns in device code tell the runtime.
-void instrumentDeviceCode(const Declaration *function, RewriteOptions options);
+void instrumentDeviceCode(const Declaration *function, Declarations functions,
+                          RewriteOptions options);
 
 // loops.c: the statement that each pass of this for, while or do runs for the watchdog, and the one
 // for a goto.

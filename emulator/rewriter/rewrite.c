@@ -40,7 +40,7 @@ static void rewriteFunction(const Declaration *function, Declarations all, Rewri
     if (function->space == RUNS_AS_KERNEL && options.forDebugger)
         nameKernelFrame(function);
     if (function->space != RUNS_ON_HOST) {
-        instrumentDeviceCode(function, options);
+        instrumentDeviceCode(function, all, options);
         markUnusedAtomics(function, all);
         redirectDeviceCalls(function, options);
         if (!options.withoutHooks)

@@ -55,6 +55,7 @@ typedef struct {
     size_t staticSharedBytes; // Of the __shared__ variables known before the first launch.
     void *state;              // The runtime's; starts null.
     cuemuDim cluster;         // From __cluster_dims__, or zeros.
+    const char *work;         // Before its first branch: see cuemu/work_marks.h.
 } cuemuKernel;
 
 // A __global__ function starts with `if (cuemuDescribeKernel(&kernel)) return;`. To learn which
@@ -97,7 +98,7 @@ cudaError_t cuemuLaunchResult(void);
 
 // While the thread-local bool cuemuCounting is set, the condition of each if, while, do and for in
 // device code passes through this. It is how the runtime counts divergence and groups accesses.
-int cuemuBranch(int taken);
+int cuemuBranch(int taken, const char *work);
 
 // Each pass of a loop takes steps from the thread-local int64_t cuemuStepsLeft, as cuemuSpend does.
 // When that falls below 0 it calls cuemuStepsSpent. If that answers 1, it tells cuemuNoteLoop how

@@ -12,8 +12,8 @@ extern "C" const CUEMU_THREAD_LOCAL bool cuemuCounting;
 
 namespace cuemu {
 
-CUEMU_INLINE bool branch(bool taken) {
-    return __builtin_expect(cuemuCounting, false) ? cuemuBranch(taken) != 0 : taken;
+CUEMU_INLINE bool branch(bool taken, const char *work) {
+    return __builtin_expect(cuemuCounting, false) ? cuemuBranch(taken, work) != 0 : taken;
 }
 
 // Returns whether the runtime wants to hear how far the loop has come.

@@ -3,7 +3,7 @@
 
 #include "checks/shadow.h"
 #include "checks/watch.h"
-#include "counters/totals.h"
+#include "counters/printing.h"
 #include "host/accesses.h"
 #include "host/habits.h"
 #include "host/short_copies.h"

@@ -97,8 +97,8 @@ Buffer *emuExamineAccess(const Access *access, Window *window) {
     if (buffer->owner && buffer->owner != &emuWorker.shared) { // Another block's shared memory.
         access->by->control->getInOrder();
         emuNoteRemoteAccess(buffer, access);
-    } else if (emuWorker.counting && buffer->space != SPACE_CONSTANT) {
-        emuRecordAccess(&emuWorker.replay, access, buffer->space == SPACE_SHARED);
+    } else if (emuWorker.counting) {
+        emuRecordAccess(&emuWorker.replay, access, buffer->space);
     }
     if (emuObserver)
         emuObserver->access(buffer, access);

@@ -9,8 +9,8 @@ static bool isChecking(void) {
     return emuWorker.mode == MODE_SCREENED || emuWorker.mode == MODE_EXACT;
 }
 
-int cuemuBranch(int taken) {
-    emuRecordBranch(&emuWorker.replay, &emuWorker.running, taken, CALLER());
+int cuemuBranch(int taken, const char *work) {
+    emuRecordBranch(&emuWorker.replay, &emuWorker.running, taken, work, CALLER());
     return taken;
 }
 

@@ -70,6 +70,8 @@ static Outcome conclude(const Attempt *attempt) {
         emuFinishScreen(&worker->screen, stands);
         collectCounts(worker, stands ? kernel : NULL);
     }
+    if (stands && attempt->counting)
+        emuPriceLaunch(attempt->launch);
     return outcome;
 }
 

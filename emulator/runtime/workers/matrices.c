@@ -38,6 +38,9 @@ static void serveProduct(const Warp *warp, Lanes group) {
             lanes[lane] = &own->fragments;
     }
     emuMultiplyFragments(first->product, lanes);
+    if (emuWorker.counting)
+        emuRecordProduct(&emuWorker.replay, first->product,
+                         warp->threads[firstLane(group)].waitsAt);
 }
 
 void cuemuMultiply(const char *name, cuemuProduct product, void *d, const void *a, const void *b,
