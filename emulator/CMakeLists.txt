@@ -48,4 +48,5 @@ set_property(TARGET cuemu PROPERTY LINK_DEPENDS "${stamp}" "${home}/libcuemu_run
 # The headers stay out of PREFIX/include, where they could hide a real toolkit's.
 install(TARGETS cuemu RUNTIME DESTINATION bin COMPONENT cuemu)
 install(TARGETS cuemu_runtime ARCHIVE DESTINATION lib/cuemu COMPONENT cuemu)
+install(FILES cmake/toolchain.cmake cmake/nvcc.in DESTINATION lib/cuemu COMPONENT cuemu)
 install(DIRECTORY include DESTINATION lib/cuemu COMPONENT cuemu)

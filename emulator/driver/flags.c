@@ -35,6 +35,7 @@ static const struct {
     {"-cuda --cuda", NO_VALUE, FLAG_REWRITE},
     {"-run --run", NO_VALUE, FLAG_RUN},
     {"-run-args --run-args", VALUE, FLAG_RUN_ARGUMENTS},
+    {"-optf --options-file", VALUE, FLAG_OPTIONS_FILE},
     {"-x --x", VALUE, FLAG_LANGUAGE},
     {"-std --std", VALUE, FLAG_STANDARD},
     {"-arch --gpu-architecture -gencode --generate-code", VALUE, FLAG_ARCHITECTURE},
@@ -90,7 +91,10 @@ static const char *takeNextWord(int argc, char **argv, int *index) {
 // Makefiles written for gcc pass these bare, and nvcc forwards them on request.
 static bool isHostCompilerFlag(const char *word) {
     return startsWith(word, "-W") || startsWith(word, "-f") || startsWith(word, "-march=") ||
-           hasWord("-pthread -pedantic -shared --shared -ggdb -g3 -pipe", word, strlen(word));
+           startsWith(word, "-mtune=") || startsWith(word, "-msse") || startsWith(word, "-mavx") ||
+           hasWord("-pthread -pedantic -pedantic-errors -shared --shared -ggdb -ggdb3 -g0 -g1 -g2 "
+                   "-g3 -pipe -rdynamic",
+                   word, strlen(word));
 }
 
 Flag readFlag(int argc, char **argv, int *index) {
@@ -130,6 +134,7 @@ void printHelp(void) {
          "\n"
          "  -o FILE             name the output (default a.out)\n"
          "  --fast              build without the checks, to run several times faster\n"
+         "  -G                  build for a debugger: unoptimised, with every variable\n"
          "  -c, -dc             make an object file of each source; do not link\n"
          "  -rdc=true           let files share __device__ variables, as -dc does\n"
          "  --default-stream per-thread    give each host thread a default stream of its own\n"
@@ -146,8 +151,9 @@ void printHelp(void) {
          "  -v                  print the commands that cuemu runs\n"
          "  --print-cccl        print the folder of Thrust and libcu++ (set CUEMU_CCCL to choose "
          "it)\n"
+         "  --host COMPILER ...    run that C or C++ compiler's own command, for the emulator\n"
          "  --version, --help\n"
-         "-O, -g, -G, -lineinfo, -Xptxas and other options for GPU code have no effect.\n"
+         "-O, -g, -lineinfo, -Xptxas and other options for GPU code have no effect.\n"
          "\n"
          "The built program reads these environment variables:\n"
          "  CUEMU_CHECKS=0      do not look for mistakes; runs faster\n"

@@ -1,5 +1,6 @@
 // cuemu: takes nvcc's command line, and builds a program whose kernels run on the CPU.
 #include "driver/dependencies.h"
+#include "driver/objects.h"
 #include "driver/process.h"
 #include "driver/translate.h"
 #include "support/files.h"
@@ -75,7 +76,11 @@ static Strings translateInputs(Toolchain toolchain, const Options *options) {
         }
         addItem(&objects,
                 options->goal == GOAL_OBJECTS ? outputFor(options, input.path) : scratchPath(".o"));
-        compile(toolchain, options, &unit, objects.items[objects.count - 1]);
+        const char *object = objects.items[objects.count - 1];
+        if (options->goal == GOAL_OBJECTS || options->goal == GOAL_LIBRARY)
+            compileForLaterLink(toolchain, options, unit, object);
+        else
+            compile(toolchain, options, &unit, object);
     }
     return objects;
 }
@@ -110,7 +115,16 @@ static int makeProgram(Toolchain toolchain, const Options *options, Strings obje
     return runCommand(command, NULL);
 }
 
+// `cuemu --host g++ ...` is how a CMake project compiles its C and C++, and links.
+static int runHostStep(char **argv, int argc) {
+    Options options = {.hostCompiler = argv[2]};
+    Strings words = {(const char **)argv + 2, (size_t)argc - 2};
+    return runCommand(hostCommand(findToolchain(argv[0], &options), words), NULL);
+}
+
 int main(int argc, char **argv) {
+    if (argc > 2 && equal(argv[1], "--host"))
+        return runHostStep(argv, argc);
     Options options = parseOptions(argc, argv);
     echoCommands(options.verbose);
     Toolchain toolchain = findToolchain(argv[0], &options);

@@ -11,6 +11,7 @@
 #include <string.h>
 
 enum { EMULATED_ARCHITECTURE = 800, OLDEST_ARCHITECTURE = 750, NEWEST_ARCHITECTURE = 9990 };
+enum { LARGEST_OPTIONS_FILE = 16 << 20, DEEPEST_OPTIONS_FILE = 15 };
 
 static bool isOneOf(const char *word, const char *choices) {
     return hasWord(choices, word, strlen(word));
@@ -29,7 +30,8 @@ static void addIncludeFolder(Options *options, const char *folder) {
         return;
     }
     // Makefiles often name the toolkit's headers, which would hide the emulator's.
-    if (isFile(format("%s/crt/host_defines.h", folder)))
+    if (isFile(format("%s/crt/host_defines.h", folder)) ||
+        isFile(format("%s/cuemu/abi.h", folder))) // Its own come anyway, and as system headers.
         return;
     addItem(&options->includeFolders, folder);
     addItem(&options->preprocessorFlags, "-I");
@@ -52,9 +54,6 @@ static void addCompilerFlags(Options *options, const char *value) {
     for (size_t i = 0; i < flags.count; i++) {
         if (startsWith(flags.items[i], "-fsanitize="))
             failUsage("%s cannot be combined with the emulator's own checks", flags.items[i]);
-        if (equal(flags.items[i], "-shared"))
-            failUsage(
-                "cuemu does not support -shared. Build a program, or a static library with -lib");
         addItem(&options->compilerFlags, flags.items[i]);
     }
 }
@@ -95,6 +94,39 @@ static Language namedLanguage(const char *name) {
 
 static bool isNonSystemForm(Flag flag) {
     return startsWith(flag.name, "-MM") || strstr(flag.name, "nonsystem");
+}
+
+// Words are quoted as in a shell.
+static Strings wordsInFile(const char *path) {
+    Text text, word = {0};
+    const char *problem = readFile(path, LARGEST_OPTIONS_FILE, &text);
+    if (problem)
+        fail("cannot read %s: %s", path, problem);
+    Strings words = {0};
+    char quote = 0;
+    for (const char *c = text.data; c <= text.data + text.length; c++) {
+        if (!*c || (!quote && strchr(" \t\r\n", *c))) {
+            if (word.length)
+                addItem(&words, word.data);
+            word = (Text){0};
+        } else if (quote ? *c == quote : *c == '"' || *c == '\'') {
+            quote = quote ? 0 : *c;
+        } else {
+            c += *c == '\\' && c[1] && quote != '\'';
+            addChar(&word, *c);
+        }
+    }
+    return words;
+}
+
+static void applyWords(Options *options, Strings words);
+
+static void applyOptionsFile(Options *options, const char *path) {
+    static int depth;
+    if (++depth > DEEPEST_OPTIONS_FILE)
+        failUsage("the options file %s includes itself", path);
+    applyWords(options, wordsInFile(path));
+    depth--;
 }
 
 static void applyFlag(Options *options, Flag flag) {
@@ -158,6 +190,9 @@ static void applyFlag(Options *options, Flag flag) {
         break;
     case FLAG_RUN_ARGUMENTS:
         addItems(&options->runArguments, split(flag.value, ", "));
+        break;
+    case FLAG_OPTIONS_FILE:
+        applyOptionsFile(options, flag.value);
         break;
     case FLAG_LANGUAGE:
         options->forcedLanguage = namedLanguage(flag.value);
@@ -242,6 +277,8 @@ static Language languageOf(const char *path, Language forced) {
 }
 
 static void checkOutput(const Options *options) {
+    if (hasItem(options->compilerFlags, "-shared") && options->goal != GOAL_DEVICE_LINK)
+        failUsage("cuemu does not support -shared. Build a program, or a static library with -lib");
     size_t sources = 0;
     for (size_t i = 0; i < options->inputs.count; i++)
         sources += options->inputs.items[i].language != LANGUAGE_NONE;
@@ -262,14 +299,18 @@ static void checkOutput(const Options *options) {
         failUsage("-o %s would overwrite a source file", options->output);
 }
 
+static void applyWords(Options *options, Strings words) {
+    for (int i = 0; i < (int)words.count; i++) {
+        if (words.items[i][0] == '-')
+            applyFlag(options, readFlag((int)words.count, (char **)words.items, &i));
+        else
+            APPEND(options->inputs, (Input){.path = words.items[i]});
+    }
+}
+
 Options parseOptions(int argc, char **argv) {
     Options options = {0};
-    for (int i = 1; i < argc; i++) {
-        if (argv[i][0] == '-')
-            applyFlag(&options, readFlag(argc, argv, &i));
-        else
-            APPEND(options.inputs, (Input){.path = argv[i]});
-    }
+    applyWords(&options, (Strings){(const char **)argv + 1, (size_t)argc - 1});
     for (size_t i = 0; i < options.inputs.count; i++)
         options.inputs.items[i].language =
             languageOf(options.inputs.items[i].path, options.forcedLanguage);

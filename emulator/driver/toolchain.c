@@ -121,26 +121,49 @@ Strings preprocessCommand(Toolchain toolchain, const Options *options, Language 
     return command;
 }
 
+static void addCodeFlags(Strings *command, Toolchain toolchain, bool withHooks, bool debug) {
+    ADD(command, CUEMU_COMPILE_FLAGS, "-pipe");
+    if (withHooks)
+        ADD(command, CUEMU_HOOK_FLAGS);
+    else
+        ADD(command, CUEMU_FAST_FLAGS);
+    if (toolchain.isClang)
+        ADD(command, CUEMU_CLANG_FLAGS);
+    else if (!withHooks)
+        ADD(command, CUEMU_GCC_FAST_FLAGS);
+    if (withHooks && toolchain.isClang)
+        ADD(command, CUEMU_CLANG_HOOK_FLAGS);
+    else if (withHooks)
+        ADD(command, CUEMU_GCC_HOOK_FLAGS);
+    if (debug)
+        ADD(command, "-O0");
+}
+
 Strings compileCommand(Toolchain toolchain, const Options *options, Language language,
                        bool withHooks) {
     Strings command = commonCommand(toolchain, options, language);
-    ADD(&command, CUEMU_COMPILE_FLAGS, "-pipe");
-    if (withHooks)
-        ADD(&command, CUEMU_HOOK_FLAGS);
-    else
-        ADD(&command, CUEMU_FAST_FLAGS);
-    if (toolchain.isClang)
-        ADD(&command, CUEMU_CLANG_FLAGS);
-    else if (!withHooks)
-        ADD(&command, CUEMU_GCC_FAST_FLAGS);
-    if (withHooks && toolchain.isClang)
-        ADD(&command, CUEMU_CLANG_HOOK_FLAGS);
-    else if (withHooks)
-        ADD(&command, CUEMU_GCC_HOOK_FLAGS);
-    if (options->debug)
-        ADD(&command, "-O0");
+    addCodeFlags(&command, toolchain, withHooks, options->debug);
     ADD(&command, "-c", "-x", language == LANGUAGE_C ? "cpp-output" : "c++-cpp-output");
     return command;
+}
+
+// An object from an earlier command has weak references (see objects.c), which would fetch nothing
+// from an archive. So it needs the whole runtime.
+static void addRuntime(Strings *command, Toolchain toolchain, bool whole) {
+    if (toolchain.isClang)
+        ADD(command, "-Qunused-arguments");
+    if (whole)
+        ADD(command, "-Wl,--whole-archive", toolchain.runtime, "-Wl,--no-whole-archive");
+    else
+        ADD(command, toolchain.runtime);
+    // NOLINTBEGIN(bugprone-suspicious-missing-comma): long flags are split over lines.
+    ADD(command, CUEMU_LINK_FLAGS);
+    ADD(command, "-Wl,--wrap=" LINK_ADVICE_SYMBOL,
+        "-Wl,--defsym=__wrap_" LINK_ADVICE_SYMBOL "=cuemuStartUp");
+    // NOLINTEND(bugprone-suspicious-missing-comma)
+    // These are for a debugger: see cuemu/debugging.h.
+    ADD(command, "-Wl,--defsym=_Z9threadIdx=cuemuThreadIdx,--defsym=_Z8blockIdx=cuemuBlockIdx",
+        "-Wl,--defsym=_Z8blockDim=cuemuBlockDim,--defsym=_Z7gridDim=cuemuGridDim");
 }
 
 Strings linkCommand(Toolchain toolchain, const Options *options, Strings objects) {
@@ -149,12 +172,27 @@ Strings linkCommand(Toolchain toolchain, const Options *options, Strings objects
     addItems(&command, objects);
     addItems(&command, options->linkerFlags);
     addItems(&command, options->compilerFlags);
-    if (toolchain.isClang)
-        ADD(&command, "-Qunused-arguments");
-    // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): long flags are split over lines.
-    ADD(&command, toolchain.runtime, CUEMU_LINK_FLAGS);
-    ADD(&command, "-Wl,--defsym=_Z9threadIdx=cuemuThreadIdx,--defsym=_Z8blockIdx=cuemuBlockIdx",
-        "-Wl,--defsym=_Z8blockDim=cuemuBlockDim,--defsym=_Z7gridDim=cuemuGridDim");
-    ADD(&command, "-Wl,--defsym=link_this_program_with_cuemu_instead_of_gcc=cuemuStartUp");
+    bool hasEarlierObjects = options->linkerFlags.count > 0;
+    for (size_t i = 0; i < options->inputs.count; i++)
+        hasEarlierObjects |= options->inputs.items[i].language == LANGUAGE_NONE;
+    addRuntime(&command, toolchain, hasEarlierObjects);
+    return command;
+}
+
+Strings hostCommand(Toolchain toolchain, Strings given) {
+    Strings command = {0};
+    ADD(&command, given.items[0], CUEMU_DEBUG_FLAG);
+    bool debug = hasItem(given, "-g");
+    for (size_t i = 1; i < given.count; i++) {
+        ADD(&command, given.items[i]);
+        debug &= !startsWith(given.items[i], "-O") || equal(given.items[i], "-O0");
+    }
+    if (hasItem(given, "-c")) {
+        ADD(&command, "-D__CUEMU__");
+        addCodeFlags(&command, toolchain, true, debug);
+    } else {
+        addRuntime(&command, toolchain, true);
+        ADD(&command, "-lstdc++", "-lm"); // A C compiler would leave them out.
+    }
     return command;
 }

@@ -20,4 +20,9 @@ Strings compileCommand(Toolchain toolchain, const Options *options, Language lan
                        bool withHooks);
 Strings linkCommand(Toolchain toolchain, const Options *options, Strings objects);
 
+// A whole command of the host compiler's, with what the emulator needs added to it.
+Strings hostCommand(Toolchain toolchain, Strings given);
+
+#define LINK_ADVICE_SYMBOL "link_this_program_with_cuemu_instead_of_gcc"
+
 #endif

@@ -3,37 +3,8 @@
 //
 //     { BODY }     { struct __global__ { static void add(decltype(a) a) { BODY } };
 //                    __global__::add(a); }
+#include "rewriter/parameters.h"
 #include "rewriter/passes.h"
-
-// The name in `const float *a`, `int (*f)(int)` or `int n = 4`; NULL if the parameter has none.
-static Token *nameOfParameter(Token *token, Token *end, bool hasType) {
-    Token *name = NULL;
-    for (; token < end && !isAny(token, "= ["); token = stepOver(token)) {
-        if (is(token, "<") && closingAngle(token))
-            token = closingAngle(token);
-        else if (is(token, "(") && isAny(token + 1, "* &") && !takesAttributeArguments(token - 1))
-            return nameOfParameter(token + 1, token->partner, true);
-        else if (isAny(token, "void bool char short int long float double signed unsigned auto"))
-            hasType = true;
-        else if (token->kind != TOKEN_WORD || is(token + 1, "::") ||
-                 takesAttributeArguments(token) ||
-                 isAny(token, "const volatile register struct class union enum typename template "
-                              "__restrict__ __restrict"))
-            hasType |= is(token, "decltype");
-        else if (hasType && !is(token - 1, "::"))
-            name = token;
-        else
-            hasType = true;
-    }
-    return name;
-}
-
-static Token *endOfParameter(Token *token, Token *close) {
-    for (; token < close && !is(token, ","); token = stepOver(token))
-        if (is(token, "<") && closingAngle(token) && closingAngle(token) < close)
-            token = closingAngle(token);
-    return token;
-}
 
 // Such as "::outer::inner::".
 static const char *namespacesAround(Token *token) {
@@ -68,7 +39,7 @@ void nameKernelFrame(const Declaration *kernel) {
     Token *close = kernel->parameters->partner;
     for (Token *first = kernel->parameters + 1, *end; first < close; first = end + 1) {
         end = endOfParameter(first, close);
-        Token *name = nameOfParameter(first, end, false);
+        Token *name = nameOfParameter(first, end);
         if (!name)
             continue;
         const char *word = textOf(name), *comma = arguments.length ? ", " : "";

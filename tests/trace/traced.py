@@ -9,7 +9,8 @@ from pathlib import Path
 from front_door import PrimerTest
 
 from primer import toolchain
-from primer.commands.trace import trace_program
+from primer.commands.trace import trace_subject
+from primer.subjects import Subject
 
 CASES = Path(__file__).resolve().parent / "faulty" / "cases.cu"
 
@@ -31,5 +32,6 @@ class TracedTest(PrimerTest):
         page = self.scratch / "page.html"
         terminal = io.TextIOWrapper(io.BytesIO())
         with contextlib.redirect_stdout(terminal), contextlib.redirect_stderr(terminal):
-            self.assertEqual(trace_program(self.program, list(map(str, arguments)), page), code)
+            subject = Subject(self.program, list(map(str, arguments)))
+            self.assertEqual(trace_subject(subject, page), code)
         return page

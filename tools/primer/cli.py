@@ -50,8 +50,10 @@ def main(argv: list[str] | None = None) -> int:
     args, unknown = parser.parse_known_args(words[:split])
     if hasattr(args, "passed"):
         args.passed = words[split + 1 :]
-        if unknown:
-            example = " ".join(unknown[:1])
+        if hasattr(args, "what") and not any(word.startswith("-") for word in unknown):
+            args.what += unknown  # As in `run a.cu -I include b.cu`.
+        elif unknown:
+            example = next((word for word in unknown if word.startswith("-")), unknown[0])
             parser.error(f"unknown option {example}. The program's own go after --: `-- {example}`")
     else:
         args = parser.parse_args(words)

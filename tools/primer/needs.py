@@ -1,7 +1,8 @@
 """The compiler flags that source needs beyond `nvcc FILE`, read from the source itself."""
 
+import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from primer import encoding
@@ -34,9 +35,11 @@ _CLUSTERS = re.compile(r"\b(this_cluster|__cluster_dims__|cudaLaunchAttributeClu
 _EXTERN_VARIABLE = re.compile(r"\bextern\s+__(?:device|constant|managed)__\b[^;{(]*;")
 
 
-def flags_for_files(files: Iterable[Path], emulated: bool) -> list[str]:
+def flags_for_files(
+    files: Iterable[Path], emulated: bool, folders: Sequence[Path] = ()
+) -> list[str]:
     """A file that cannot be read needs nothing here; the compiler will say what is wrong."""
-    return flags(("\n".join(_with_headers(file, set())) for file in files), emulated)
+    return flags(("\n".join(_with_headers(file, folders, set())) for file in files), emulated)
 
 
 def flags(units: Iterable[str], emulated: bool = False) -> list[str]:
@@ -62,7 +65,7 @@ def flags(units: Iterable[str], emulated: bool = False) -> list[str]:
     return needed
 
 
-def _with_headers(file: Path, seen: set[Path]) -> Iterator[str]:
+def _with_headers(file: Path, folders: Sequence[Path], seen: set[Path]) -> Iterator[str]:
     if not file.is_file() or file.resolve() in seen:
         return
     seen.add(file.resolve())
@@ -72,8 +75,10 @@ def _with_headers(file: Path, seen: set[Path]) -> Iterator[str]:
         return
     yield text
     for bracket, name in _INCLUDE.findall(source.without_comments(text)):
-        if bracket == '"':
-            yield from _with_headers(file.parent / name, seen)
+        searched = [file.parent, *folders] if bracket == '"' else folders
+        found = (folder / name for folder in searched if os.path.isfile(folder / name))
+        if header := next(found, None):
+            yield from _with_headers(header, folders, seen)
 
 
 def _launches_from_device(code: str) -> bool:

@@ -1,7 +1,9 @@
 """From the words on a command line to a program that can be run."""
 
+import argparse
 import contextlib
 import os
+import re
 import signal
 import subprocess
 import tempfile
@@ -14,6 +16,23 @@ from primer.backend import Backend
 from primer.console import say
 from primer.errors import PrimerError, UsageError
 from primer.exercises import catalog
+
+SOURCES = (".cu", ".cpp", ".cc", ".cxx", ".c")
+HEADERS = (".cuh", ".h", ".hh", ".hpp", ".hxx")
+
+
+@dataclass(frozen=True)
+class Sources:
+    """The user's own files, and how to compile them."""
+
+    files: Sequence[Path]
+    folders: Sequence[Path] = ()  # -I
+    macros: Sequence[str] = ()  # -D
+    libraries: Sequence[str] = ()  # -l
+
+    @property
+    def has_options(self) -> bool:
+        return bool(self.folders or self.macros or self.libraries)
 
 
 @dataclass(frozen=True)
@@ -38,17 +57,51 @@ def _as_exercise(name: str) -> str:
     return f" {name} is an exercise: `{paths.command()} check {name}` needs no main."
 
 
-def named_files(words: list[str]) -> list[Path]:
-    """The .cu files that the words name; none if they name parts of the course."""
-    files = [Path(word) for word in words if word.lower().endswith(".cu")]
+def add_options(parser: argparse.ArgumentParser) -> None:
+    """For a command with the positional `what`: it goes on with `named_sources(args)`."""
+    for flag, name, value, meaning in (
+        ("-I", "folders", "DIR", "look for headers in DIR"),
+        ("-D", "macros", "NAME[=VALUE]", "define a macro"),
+        ("-l", "libraries", "NAME", "link a library; CUDA's own are found without this"),
+    ):
+        parser.add_argument(
+            flag, dest=name, action="append", default=[], metavar=value, help=meaning
+        )
+
+
+def named_sources(args: argparse.Namespace) -> Sources:
+    """It has no files if the words name parts of the course."""
+    folders = list(map(Path, args.folders))
+    sources = Sources(_named_files(args.what), folders, args.macros, args.libraries)
+    if sources.has_options and not sources.files:
+        raise UsageError("-I, -D and -l are for files. Name the .cu file itself.")
+    for folder in sources.folders:
+        if not folder.is_dir():
+            raise UsageError(f"-I {folder}: there is no such folder.")
+    for macro in sources.macros:
+        if not re.fullmatch(r"[A-Za-z_]\w*(\([\w ,.]*\))?(=.*)?", macro):
+            raise UsageError(f"-D {macro}: write NAME or NAME=VALUE.")
+    return sources
+
+
+def _named_files(words: list[str]) -> list[Path]:
+    """Headers are passed over, so that `src/*` works."""
+    files = [Path(word) for word in words if word.lower().endswith(SOURCES + HEADERS)]
     if files and len(files) != len(words):
-        raise UsageError("name either .cu files or parts of the course, not both.")
+        other = next(word for word in words if Path(word) not in files)
+        raise UsageError(
+            f"{other} is not a .cu, .cpp or .c file. Name either files or parts of the course, "
+            "not both."
+        )
     for file in files:
         if not file.is_file():
             raise UsageError(f"there is no file {file}.{_in_the_course(file)}")
     if not files and not paths.chapters():
         raise UsageError("this pack has exercises but no lessons. Name a .cu file to run.")
-    return files
+    compiled = {file.resolve(): file for file in files if file.suffix.lower() not in HEADERS}
+    if files and not compiled:
+        raise UsageError(f"{files[0]} is a header. Name the file that includes it.")
+    return list(compiled.values())
 
 
 def _lesson_name(file: Path) -> str | None:
@@ -57,9 +110,10 @@ def _lesson_name(file: Path) -> str | None:
     return f"{folder.name}/{file.stem}" if folder in paths.chapters() else None
 
 
-def named_lessons(words: list[str], files: list[Path], chosen: Backend) -> Lessons | None:
+def named_lessons(words: list[str], sources: Sources, chosen: Backend) -> Lessons | None:
     """The course's programs that the words name, or None if the files are the user's own."""
-    lesson = _lesson_name(files[0]) if len(files) == 1 else None
+    files = sources.files
+    lesson = _lesson_name(files[0]) if len(files) == 1 and not sources.has_options else None
     if files and not lesson:
         return None
     folder = course.configure(chosen)
@@ -72,17 +126,37 @@ def named_lessons(words: list[str], files: list[Path], chosen: Backend) -> Lesso
     return Lessons(folder, course.select([lesson] if lesson else words, everything))
 
 
+def one_lesson(lessons: Lessons) -> course.Program:
+    if len(lessons.programs) != 1:
+        names = ", ".join(program.name for program in lessons.programs)
+        raise UsageError(f"this command takes one program. Name one of these: {names}.")
+    return lessons.programs[0]
+
+
+def _flags(sources: Sources, chosen: Backend) -> list[str]:
+    macros = sources.macros
+    if chosen.name == "gpu":  # nvcc splits a value at its commas, and hands it to a shell.
+        macros = [re.sub(r"[,$`]", r"\\\g<0>", macro) for macro in macros]
+    return [
+        # The course's own headers are on the path, so a student's file can include "common.h".
+        *(f"-I{folder}" for folder in (*sources.folders, paths.ROOT / "common")),
+        *(f"-D{macro}" for macro in macros),
+        *(f"-l{library}" for library in sources.libraries),
+    ]
+
+
 @contextlib.contextmanager
-def compiled(files: list[Path], chosen: Backend, extra: Sequence[str] = ()) -> Iterator[Path]:
+def compiled(sources: Sources, chosen: Backend, extra: Sequence[str] = ()) -> Iterator[Path]:
     """A program built from the user's own files, which lasts until the block ends."""
-    # The course's own headers are on the path, so a student's file can include "common.h".
-    flags = ["-lineinfo", f"-I{paths.ROOT / 'common'}", *extra]
-    flags += needs.flags_for_files(files, emulated=chosen.name == "emulator")
+    files = sources.files
+    flags = ["-lineinfo", *_flags(sources, chosen), *extra]
+    flags += needs.flags_for_files(files, chosen.name == "emulator", sources.folders)
     with tempfile.TemporaryDirectory(prefix="primer-") as scratch:
         program = Path(scratch) / files[0].stem
         command = [*toolchain.compiler(chosen), *flags, *map(str, files), "-o", str(program)]
         if subprocess.run(command, stdin=subprocess.DEVNULL, stdout=2, check=False).returncode:
-            raise PrimerError(f"{files[0]} did not compile.{_as_exercise(files[0].stem)}")
+            names = ", ".join(map(str, files))
+            raise PrimerError(f"{names} did not compile.{_as_exercise(files[0].stem)}")
         yield program
 
 

@@ -14,7 +14,18 @@ using Passed =
     std::conditional_t<std::is_trivially_copyable_v<T> && std::is_trivially_copy_constructible_v<T>,
                        T, T &>;
 
+// A line that holds only an inlined call has no code of its own, so a breakpoint there would slip
+// to the next line: past the barrier. This gives it some.
+inline int markLine() {
+    return 0;
+}
+
 } // namespace cuemu
+
+CUEMU_INLINE void __syncthreads(int) {
+    __syncthreads();
+}
+#define __syncthreads() __syncthreads(::cuemu::markLine())
 
 // A debugger names a variable after its symbol, and these read as threadIdx and so on. The link
 // points each symbol at the runtime's variable: see driver/toolchain.c.

@@ -46,9 +46,4 @@ extern "C" __attribute__((weak, used)) const char cuemuBuiltFast = 1;
 extern "C" __attribute__((weak, used)) const char cuemuBuiltForClusters = 1;
 #endif
 
-// Only cuemu's link defines this, so a Makefile that links with g++ is told why that fails.
-extern "C" void link_this_program_with_cuemu_instead_of_gcc();
-__attribute__((used)) static void (*const cuemuLinkAdvice)() =
-    link_this_program_with_cuemu_instead_of_gcc;
-
 #endif

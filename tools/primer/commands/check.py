@@ -7,7 +7,6 @@ from pathlib import Path
 
 from primer import backend, interruptions
 from primer.cli import Subparsers
-from primer.errors import UsageError
 from primer.exercises import catalog, practice, workspace
 
 
@@ -16,6 +15,7 @@ def register(commands: Subparsers) -> None:
     catalog.add_name(parser)
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="default: work/NAME.cu")
     parser.add_argument("--seed", type=int, help="repeat the inputs of an earlier check")
+    practice.add_output_option(parser)
     backend.add_option(parser)
     parser.set_defaults(handler=check)
 
@@ -23,16 +23,11 @@ def register(commands: Subparsers) -> None:
 def check(args: argparse.Namespace) -> int:
     interruptions.treat_as_ctrl_c()
     exercise = catalog.find(args.name, args.exercises)
-    file = args.file or workspace.working_copy(exercise)
-    if file.is_dir():
-        raise UsageError(f"{workspace.shown(file)} is a folder. Name the .cu file to check.")
-    if not file.exists():
-        advice = "" if args.file else f" Begin with `{catalog.suggestion('start', exercise)}`."
-        raise UsageError(f"{workspace.shown(file)} does not exist.{advice}")
+    file = workspace.answer(exercise, args.file)
     chosen = backend.choose(args.backend)
     chosen.announce()
     seed = practice.fresh_seed() if args.seed is None else args.seed
-    if practice.check(exercise, file, seed, chosen.name):
+    if practice.check(exercise, file, seed, chosen.name, args.show_output):
         return 0
     print(f"For a hint: {catalog.suggestion('hint', exercise)}")
     return 1

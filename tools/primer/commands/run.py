@@ -11,7 +11,7 @@ from primer import backend, cmake, course, interruptions
 from primer.cli import Subparsers
 from primer.console import say
 from primer.errors import Unavailable
-from primer.programs import compiled, named_files, named_lessons, shell_code
+from primer.programs import add_options, compiled, named_lessons, named_sources, shell_code
 
 SKIPPED = Unavailable.exit_code
 
@@ -19,9 +19,10 @@ SKIPPED = Unavailable.exit_code
 def register(commands: Subparsers) -> None:
     parser = commands.add_parser(
         "run",
-        help="run the course, a chapter, a program or your own .cu file",
-        usage="primer run [--backend B] [--fast] [CHAPTER | PROGRAM | FILE.cu]... [-- ARGS]",
-        description="Builds what is needed and runs it. ARGS go to the program.",
+        help="run the course, a chapter, a program or your own files",
+        usage="primer run [OPTION]... [CHAPTER | PROGRAM | FILE]... [-- ARGS]",
+        description="Builds what is needed and runs it. Your .cu, .cpp and .c files make one "
+        "program together. ARGS go to the program.",
     )
     parser.add_argument(
         "what", nargs="*", help="such as 02, 01-07, vector_add or homework.cu (default: everything)"
@@ -29,6 +30,12 @@ def register(commands: Subparsers) -> None:
     parser.add_argument(
         "--fast", action="store_true", help="skip the emulator's checks, for a large input"
     )
+    parser.add_argument(
+        "--counters",
+        action="store_true",
+        help="print the emulator's model of what each kernel costs, and what bounds it",
+    )
+    add_options(parser)
     backend.add_option(parser)
     parser.set_defaults(handler=run, passed=[])
 
@@ -92,13 +99,25 @@ def choose_checks(fast: bool, chosen: backend.Backend) -> list[str]:
     return [] if watched else ["--fast"]
 
 
+def choose_counters(chosen: backend.Backend) -> None:
+    if chosen.name == "emulator":
+        os.environ["CUEMU_COUNTERS"] = "1"
+    else:
+        say(
+            "--counters changes nothing on a GPU: it is the emulator's model. Add `--backend "
+            "emulator` for that, or build with nvcc and measure with `ncu --set full PROGRAM`."
+        )
+
+
 def run(args: argparse.Namespace) -> int:
-    files = named_files(args.what)
+    sources = named_sources(args)
     chosen = backend.choose(args.backend)
     chosen.announce()
+    if args.counters:
+        choose_counters(chosen)
     flags = choose_checks(args.fast, chosen)
-    if lessons := named_lessons(args.what, files, chosen):
+    if lessons := named_lessons(args.what, sources, chosen):
         return run_programs(lessons.folder, lessons.programs, args.passed)
     interruptions.treat_as_ctrl_c()
-    with compiled(files, chosen, flags) as program:
+    with compiled(sources, chosen, flags) as program:
         return execute(program, args.passed)

@@ -21,6 +21,7 @@ def register(commands: Subparsers) -> None:
     parser = commands.add_parser("watch", help="check on every save, and move on when it passes")
     parser.add_argument("name", nargs="?", metavar="NAME", help="default: the first not solved")
     catalog.add_option(parser)
+    practice.add_output_option(parser)
     backend.add_option(parser)
     parser.set_defaults(handler=watch)
 
@@ -35,7 +36,7 @@ def watch(args: argparse.Namespace) -> int:
     chosen.announce()
     keyboard = _Keyboard()
     while current:
-        if not _work_on(current, chosen.name, keyboard):
+        if not _work_on(current, chosen.name, keyboard, args.show_output):
             return 0
         current = practice.next_unsolved(exercises, after=current)
     print("Every exercise is solved.")
@@ -65,7 +66,7 @@ class _Keyboard:
         return line.decode(errors="replace").strip().lower()
 
 
-def _work_on(exercise: Exercise, backend_name: str, keyboard: _Keyboard) -> bool:
+def _work_on(exercise: Exercise, backend_name: str, keyboard: _Keyboard, show_output: bool) -> bool:
     """Returns once it is solved or skipped, or with False when the student quits."""
     file = workspace.working_copy(exercise)
     # A starter that has only just been copied would fail, and push the task off the screen.
@@ -81,7 +82,7 @@ def _work_on(exercise: Exercise, backend_name: str, keyboard: _Keyboard) -> bool
         if contents is not None and contents == previous != checked:
             checked = contents
             print(f"--- {time.strftime('%H:%M:%S')} ---")
-            if practice.check(exercise, file, practice.fresh_seed(), backend_name):
+            if practice.check(exercise, file, practice.fresh_seed(), backend_name, show_output):
                 return True
             print(prompt, flush=True)
         previous = contents

@@ -68,8 +68,8 @@ def suggestion(verb: str, exercise: Exercise) -> str:
     return f"{paths.command()} {shlex.join(words)}"
 
 
-def is_exercise(name: str) -> bool:
-    return name in _by_name(_groups(()))
+def is_exercise(name: str, extra: Sequence[Path] = ()) -> bool:
+    return name in _by_name(_groups(extra))
 
 
 def _chapter_guess(word: str) -> str:

@@ -80,7 +80,7 @@ class Examiner(contextlib.ExitStack):
             if mistake := program.compile():
                 return self.refused(mistake)
             attempts = self._emulate(program)
-            doubts = []
+            rejection, doubts = program.rejection, []
             if exercise.needs_kernel:
                 witnessed = functools.partial(build, witnessed=True)
                 doubts = provenance.examine(exercise, answer, program, witnessed, attempts)
@@ -97,6 +97,8 @@ class Examiner(contextlib.ExitStack):
                     used, program = "gpu", build(gpu=True)
                     attempts = self._on_gpu(program, attempts)
                     timing = self._time(program, attempts)
+                    if all(attempt.values_right for attempt in attempts):
+                        rejection = None  # nvcc itself has the last word.
 
         tiers = speed.tiers(exercise, attempts, timing)
         if len(attempts) < len(self._cases) or len(tiers) < len(exercise.tiers):
@@ -106,13 +108,17 @@ class Examiner(contextlib.ExitStack):
         return Result(
             exercise=exercise.name,
             backend=used,
-            cases=tuple(CaseResult(a.problem.case, a.mistake, self._lost(a)) for a in attempts),
+            cases=tuple(
+                CaseResult(a.problem.case, a.mistake, self._lost(a), a.run.stdout if a.run else "")
+                for a in attempts
+            ),
             notes=tuple(notes),
             picture=_picture(exercise, attempts),
             tiers=tuple(tiers),
             speed_share=exercise.speed_share if tiers else 0,
             speed_required=exercise.kind == "optimise",
             doubts=tuple(doubts),
+            rejection=rejection,
         )
 
     def refused(self, mistake: Mistake) -> Result:

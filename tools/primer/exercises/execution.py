@@ -20,7 +20,7 @@ from primer.exercises import harness, report, source, supplied
 from primer.exercises.bundle import Bundle
 from primer.exercises.model import Case, Exercise
 from primer.exercises.problem import Problem
-from primer.exercises.result import Mistake
+from primer.exercises.result import NVCC_REJECTS, Mistake
 from primer.exercises.runner import Command, Outcome, Runner
 
 COMPILE_SECONDS = 120.0
@@ -37,6 +37,7 @@ _STOPS = {
     "output": ("output-flood", "was stopped for printing too much."),
 }
 _USES_CCCL = re.compile(r"\b(thrust|cuda)(/|::)")
+_REJECTION = re.compile(r"(?m)^.*: warning: nvcc will reject this: .*(?:\n +.*)*")
 _UNPRINTABLE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -71,8 +72,13 @@ class Program:
         self._runner = runner
         self._gpu = gpu
         self._folder = self._new_folder(())
+        self.rejection: Mistake | None = None  # What the emulator built, but nvcc will not.
 
-    def compile(self) -> Mistake | None:
+    @property
+    def path(self) -> Path:
+        return self._folder / "program"
+
+    def compile(self, flags: Sequence[str] = ()) -> Mistake | None:
         compiler = toolchain.nvcc() if self._gpu else [str(toolchain.cuemu())]
         common = paths.ROOT / "common"
         linking = ["-rdc=true"] if self._units[1:] else []
@@ -82,7 +88,7 @@ class Program:
         wants_cccl = not self._gpu and any(map(_USES_CCCL.search, self._sources.values()))
         headers = [common, *(toolchain.cccl() if wants_cccl else ())]
         searched = [f"-I{folder}" for folder in headers]
-        argv = (*compiler, *searched, *linking, *self._units, "-o", "program")
+        argv = (*compiler, *flags, *searched, *linking, *self._units, "-o", "program")
         readable = (Path(compiler[0]).resolve().parent.parent, *headers)
         outcome = self._runner.run(
             Command(
@@ -102,15 +108,22 @@ class Program:
             return Mistake(_STOPS[outcome.stopped][0], limit)
         if outcome.status != 0:
             return Mistake("compile-error", self._explain(outcome.stderr + outcome.stdout))
+        if rejected := _REJECTION.findall(outcome.stderr):
+            self.rejection = Mistake(NVCC_REJECTS, self.quote("\n".join(dict.fromkeys(rejected))))
         return None
 
-    def run(self, problem: Problem, settings: Mapping[str, str], rounds: int = 1) -> Run:
+    def folder_for(self, problem: Problem, rounds: int = 1) -> Path:
+        """A new folder in which the program finds this case's input."""
         folder = self._new_folder([problem.case])
         (folder / harness.INPUT).write_bytes(struct.pack("i", rounds) + problem.payload)
+        return folder
+
+    def run(self, problem: Problem, settings: Mapping[str, str], rounds: int = 1) -> Run:
+        folder = self.folder_for(problem, rounds)
         seconds = rounds * problem.case.seconds + (GPU_START_SECONDS if self._gpu else 0)
         command = Command(
             "run",
-            (str(self._folder / "program"),),
+            (str(self.path),),
             folder,
             (self._folder,),
             seconds,
@@ -150,7 +163,7 @@ class Program:
         """Untrusted text, made short, safe for a terminal, and the same on every run."""
         text = re.sub(re.escape(str(self._scratch)) + r"/\w+/", "", text)
         text = re.sub(r"at (checker-main\.cu|harness\.h):\d+", "by the checker", text)
-        lines = [_UNPRINTABLE.sub("", line[:300]) for line in text.strip("\n").split("\n")]
+        lines = [printable(line) for line in text.strip("\n").split("\n")]
         more = [f"({len(lines) - QUOTED_LINES} more lines)"] if len(lines) > QUOTED_LINES else []
         return "\n".join(lines[:QUOTED_LINES] + more)
 
@@ -190,6 +203,10 @@ class Program:
             f"The program exited with code {outcome.status} before "
             f"the answer had returned its results.{said}",
         )
+
+
+def printable(line: str) -> str:
+    return _UNPRINTABLE.sub("", line[:300])
 
 
 def _signal(outcome: Outcome) -> str | None:

@@ -101,7 +101,9 @@ static inline double primerWaitAndReadClock(void) {
 static inline void primerBegin(FILE *input) {
     if (primerRound == primerRounds)
         fclose(input);
+#ifndef __CUDACC_DEBUG__ // A debugger may run the program again.
     remove("input.bin");
+#endif
     primerNote(cudaFree(NULL)); // Starts the device, if no array has done so.
     if (primerError != cudaSuccess) {
         fprintf(stderr, "the checker could not set up: %s\n", cudaGetErrorString(primerError));

@@ -2,23 +2,43 @@
 
 from __future__ import annotations
 
+import argparse
 import secrets
 import textwrap
 from pathlib import Path
 
 from primer import files
-from primer.exercises import catalog, engine, manifest, progress, workspace
+from primer.exercises import catalog, engine, manifest, progress, source, workspace
+from primer.exercises.execution import printable
 from primer.exercises.model import Exercise
+from primer.exercises.result import Result
+
+LINES_AT_EACH_END = 25  # Of what one case printed.
+
+
+def add_output_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--show-output", action="store_true", help="show what your answer prints in each case"
+    )
 
 
 def fresh_seed() -> int:
     return secrets.randbelow(10**9)
 
 
-def check(exercise: Exercise, file: Path, seed: int, backend: str) -> bool:
+def check(
+    exercise: Exercise, file: Path, seed: int, backend: str, show_output: bool = False
+) -> bool:
     manifest.warn([exercise])
     result = engine.check(exercise, file, seed, backend)
-    print(f"{exercise.name}: {exercise.title}\n\n{result.feedback}\n")
+    print(f"{exercise.name}: {exercise.title}\n")
+    if show_output:
+        print(_output(result))
+    print(f"{result.feedback}\n")
+    # Where printing is the task, the starter prints too, and the feedback is about those lines.
+    is_extra = "printf" not in source.read(exercise.starter) and "wrong-text" not in result.kinds
+    if not (show_output or result.passed) and is_extra and any(c.printed for c in result.cases):
+        print("Your answer printed something. Add --show-output to see it.\n")
     for doubt in result.doubts:
         print(f"A grader would mark this for review: {doubt.feedback}\n")
     if result.picture:
@@ -34,8 +54,20 @@ def check(exercise: Exercise, file: Path, seed: int, backend: str) -> bool:
     verdict = "Passed" if result.passed else "Not yet"
     reached = sum(tier.reached for tier in result.tiers)
     tiers = f" and {reached} of {len(result.tiers)} tiers of speed" if result.tiers else ""
-    print(f"{verdict}: {right} of {len(result.cases)} cases{tiers} ({where}).")
+    rejected = ", but nvcc will reject the file" if result.rejection else ""
+    print(f"{verdict}: {right} of {len(result.cases)} cases{tiers}{rejected} ({where}).")
     return result.passed
+
+
+def _output(result: Result) -> str:
+    shown = []
+    for each in result.cases:
+        if lines := each.printed.splitlines():
+            if (left_out := len(lines) - 2 * LINES_AT_EACH_END) > 1:
+                lines[LINES_AT_EACH_END:-LINES_AT_EACH_END] = [f"[{left_out} lines left out]"]
+            text = "".join(f"  {printable(line)}\n" for line in lines)
+            shown.append(f"Printed with {each.case.label}:\n{text}")
+    return "\n".join(shown) or "Your answer printed nothing.\n"
 
 
 def hint(exercise: Exercise) -> None:

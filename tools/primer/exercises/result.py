@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from primer.exercises.model import VISIBILITIES, Case
 
 MISSED_TARGET = "missed-target"
 MISSED_TIER = "missed-tier"
+NVCC_REJECTS = "nvcc-rejects"
 
 # The checker's own kinds of mistake. The emulator's diagnostics keep the kind that it gives them.
 MISTAKES = {
     "unreadable": "The file is not source text",
     "compile-error": "Does not compile",
+    NVCC_REJECTS: "nvcc will reject it",
     "crash": "Crashed",
     "timeout": "Ran out of time",
     "memory-limit": "Used too much memory",
@@ -49,6 +51,7 @@ class CaseResult:
     case: Case
     mistake: Mistake | None
     lost: float  # The share of its weight that it costs.
+    printed: str = field(default="", compare=False)  # On the emulator. Untrusted, and never stored.
 
     @property
     def passed(self) -> bool:
@@ -85,11 +88,12 @@ class Result:
     speed_share: float = 0
     speed_required: bool = False  # It has not passed until it reaches every tier.
     doubts: tuple[Mistake, ...] = ()  # These cost nothing, and ask for a person to look.
+    rejection: Mistake | None = None  # It costs nothing either, but the answer has not passed.
 
     @property
     def passed(self) -> bool:
         fast = not self.speed_required or all(tier.reached for tier in self.tiers)
-        return fast and all(case.passed for case in self.cases)
+        return fast and not self.rejection and all(case.passed for case in self.cases)
 
     @property
     def score(self) -> float:
@@ -101,7 +105,8 @@ class Result:
         """The kinds of mistake, in the order in which they were made."""
         kinds = [case.mistake.kind for case in self.cases if case.mistake]
         slow = not kinds and not all(tier.reached for tier in self.tiers)
-        return list(dict.fromkeys([MISSED_TIER] if slow else kinds))
+        rejected = [NVCC_REJECTS] if self.rejection else []
+        return list(dict.fromkeys([MISSED_TIER] if slow else kinds)) + rejected
 
     @property
     def mistake(self) -> str | None:
@@ -126,6 +131,7 @@ class Result:
             balance += worth - sum(each.lost * each.case.weight for each in group)
             told = [_explain(group, conceal)]
             if not parts:
+                told += self._rejected()
                 told += self.notes
             earned = (max(balance, 0) - before) * unit
             title = "hidden cases" if parts else ""
@@ -138,6 +144,10 @@ class Result:
                 Part("speed", parts[-1].visibility, earned, self.speed_share, self._speed())
             )
         return parts
+
+    def _rejected(self) -> list[str]:
+        heading = "It runs on the emulator, but nvcc will not compile it for a GPU"
+        return [f"{heading}:\n{_indent(self.rejection.feedback)}"] if self.rejection else []
 
     def _speed(self) -> str:
         lines = []

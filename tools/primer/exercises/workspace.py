@@ -7,12 +7,24 @@ import os
 from pathlib import Path
 
 from primer import files, paths
-from primer.exercises import source, supplied
+from primer.errors import UsageError
+from primer.exercises import catalog, source, supplied
 from primer.exercises.model import Exercise
 
 
 def working_copy(exercise: Exercise) -> Path:
     return paths.work_dir() / exercise.file_name
+
+
+def answer(exercise: Exercise, named: Path | None) -> Path:
+    """The file that was named, or else the working copy. It has to exist."""
+    file = named or working_copy(exercise)
+    if file.is_dir():
+        raise UsageError(f"{shown(file)} is a folder. Name the .cu file to check.")
+    if not file.exists():
+        advice = "" if named else f" Begin with `{catalog.suggestion('start', exercise)}`."
+        raise UsageError(f"{shown(file)} does not exist.{advice}")
+    return file
 
 
 def start(exercise: Exercise) -> bool:

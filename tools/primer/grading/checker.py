@@ -145,6 +145,9 @@ class Checker:
         parts = [dataclasses.replace(p, feedback=clean(p.feedback)) for p in result.parts()]
         mistakes = tuple(clean(kind[:60]) for kind in result.kinds if kind != "not-run")
         doubts = tuple(doubt.feedback for doubt in result.doubts)
+        if result.rejection:
+            first = result.rejection.feedback.partition("\n")[0]
+            doubts += (clean(first.replace(": warning: ", ": ", 1)),)
         return Verdict(result.score, joined(parts), mistakes, doubts, tuple(parts))
 
     def _result(self, job: Job) -> Result:

@@ -21,6 +21,7 @@ from primer import files, paths
 from primer.errors import PrimerError
 from primer.exercises import manifest
 from primer.exercises.model import VISIBILITIES
+from primer.exercises.result import NVCC_REJECTS
 from primer.grading import bubblewrap, checker, marking, pack, reports, store
 from primer.grading.intake import archives
 from primer.grading.intake.download import Attempt
@@ -138,6 +139,9 @@ def results(root: Path, seconds: float = SECONDS) -> dict[str, Any]:
 def _tests(mark: Mark) -> Iterator[dict[str, Any]]:
     """One for each part, since Gradescope shows or hides a test as a whole."""
     name, worth = f"{mark.task.name}: {mark.task.exercise.title}", mark.task.points
+    if NVCC_REJECTS in mark.verdict.mistakes:  # With full points, no other test would fail.
+        marked = _test(f"{name} (compiles with nvcc)", 0, 0, mark.remark, "visible")
+        yield marked | {"status": "failed"}
     if not mark.verdict.parts[1:]:
         yield _test(name, mark.points or 0, worth, reports.explain(mark), "visible")
         return

@@ -26,10 +26,11 @@ _CHECKER = (
     *("LICENSE*", "common/*.h", "emulator/CMakeLists.txt", "emulator/[a-z]*/**/*"),
     *("tools/primer/*.py", "tools/primer/exercises/*.py", "tools/primer/exercises/*.h"),
 )
-_STUDENT_COMMANDS = "check doctor hint list reset run solution start trace watch"
+_STUDENT_COMMANDS = "check debug doctor editor hint list reset run solution start trace watch"
 _FOR_STUDENTS = (
     *("primer", "cmake/PrimerBackend.cmake", "cmake/probe_gpu.cu"),
     *("tools/primer/trace/*.py", "tools/primer/trace/web/[a-z]*"),
+    *("tools/primer/debugger/*.py", ".clangd", "compile_flags.txt"),
     *(f"tools/primer/commands/{name}.py" for name in ("__init__", *_STUDENT_COMMANDS.split())),
 )
 _PAGE = re.compile(rb"docs/[\w-]+\.md")

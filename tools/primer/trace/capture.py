@@ -63,13 +63,14 @@ def _relay(process: subprocess.Popen[bytes], out: Ends, err: Ends) -> None:
                     terminal.flush()
 
 
-def run(program: Path, arguments: list[str], trace_file: Path) -> Run:
+def run(program: Path, arguments: list[str], trace_file: Path, folder: Path | None) -> Run:
     out, err = Ends(), Ends()
     interrupted = False
     # With the checks off, the page would show a faulty program as a sound one.
     settings = {"CUEMU_TRACE": str(trace_file), "CUEMU_CHECKS": "1"}
     with subprocess.Popen(
         [program, *arguments],
+        cwd=folder,
         env=os.environ | settings,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
