@@ -2,6 +2,7 @@
 
 #include "driver/cccl.h"
 #include "driver/compiler_output.h"
+#include "driver/nvcc_verdict.h"
 #include "driver/process.h"
 #include "rewriter/architecture.h"
 #include "rewriter/lexer.h"
@@ -91,12 +92,14 @@ Unit preprocess(Toolchain toolchain, const Options *options, Input input) {
         exit(EXIT_FAILURE);
     const char *cccl = NULL;
     Strings libraryFlags = preprocessWithCccl(toolchain, options, &unit, &cccl);
-    Inclusions inclusions = screenCccl(inclusionsIn(unit.text), cccl);
+    unit.inclusions = inclusionsIn(unit.text);
+    Inclusions inclusions = screenCccl(unit.inclusions, cccl);
     if (errorCount() > 0 || refuseToolkitHeaders(inclusions, toolchain.headers))
         exit(EXIT_FAILURE);
     if (unit.language != LANGUAGE_CUDA || !needsDevicePass(&unit, inclusions))
         return unit;
 
+    unit.hasDevicePass = true;
     Strings command = preprocessCommand(toolchain, options, unit.language, libraryFlags);
     addItem(&command, format("-D__CUDA_ARCH__=%d", options->architecture));
     addItem(&command, "-w"); // The first pass has shown the warnings.
@@ -122,8 +125,11 @@ void rewrite(Toolchain toolchain, const Options *options, Unit *unit) {
     unit->hasHooks = !options->fast || needsHooks(unit->text);
     RewriteOptions rewriteOptions = {options->relocatable, options->relaxedConstexpr,
                                      toolchain.isClang, !unit->hasHooks, options->debug};
-    if (unit->language == LANGUAGE_CUDA && !rewriteCuda(unit->text, rewriteOptions, &unit->text))
+    if (unit->language != LANGUAGE_CUDA)
+        return;
+    if (!rewriteCuda(unit->text, rewriteOptions, &unit->rewritten))
         exit(EXIT_FAILURE);
+    unit->text = unit->rewritten.text;
 }
 
 // The hooks keep only the lower 16 bytes of a vector register: see cuemu/inline_hooks.h.
@@ -142,4 +148,6 @@ void compile(Toolchain toolchain, const Options *options, const Unit *unit, cons
     if (!toolchain.isClang && choosesInstructions(unit->text))
         addItem(&command, "-fno-ipa-ra");
     runTool(command, input, object);
+    if (unit->language == LANGUAGE_CUDA)
+        warnOfNvccVerdict(toolchain, options, unit, object);
 }

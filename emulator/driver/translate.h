@@ -4,12 +4,18 @@
 
 #include "driver/sources.h"
 #include "driver/toolchain.h"
+#include "rewriter/lexer.h"
+#include "rewriter/rewrite.h"
 
 typedef struct {
     Language language;
     PreparedSource source;
     Text text;     // What the latest step made.
     bool hasHooks; // Set by rewrite: whether the compiler is to report its accesses.
+    // What compile() needs to say what nvcc would reject.
+    Inclusions inclusions;
+    bool hasDevicePass;
+    Rewritten rewritten;
 } Unit;
 
 // Each of these ends the program, after the messages, if its step fails.

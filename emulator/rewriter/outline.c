@@ -62,8 +62,11 @@ static Declaration asFunction(Declaration function, Token *name, Token *paramete
 }
 
 Declaration readDeclaration(Token *start, Token *limit) {
-    Declaration declaration = {.start = start, .specifiers = skipTemplateHeaders(start)};
-    declaration.isTemplate = declaration.specifiers != start;
+    Token *first = start;
+    while (first + 2 < limit && is(first + 1, ":") && isAny(first, "public protected private"))
+        first += 2;
+    Declaration declaration = {.start = start, .specifiers = skipTemplateHeaders(first)};
+    declaration.isTemplate = declaration.specifiers != first;
     bool mayBeFunction = true, namesClass = false, namesEnum = false, namesNamespace = false;
     Token *token = declaration.specifiers;
     for (; token < limit && !is(token, ";"); token = stepOver(token)) {
@@ -147,10 +150,14 @@ static void addScope(Outline *outline, Token *first, Token *end, Declaration sco
         Declaration declaration = readDeclaration(first, end);
         declaration.isMember |= scope.isMember;
         declaration.isTemplate |= scope.isTemplate;
+        declaration.scope = scope.members;
         first = declaration.end;
         if (declaration.parameters) {
-            if (declaration.space == RUNS_ON_HOST && declaration.name->inSystemHeader)
+            if (declaration.space == RUNS_ON_HOST && declaration.name->inSystemHeader) {
+                if (declaration.body)
+                    APPEND(outline->libraryFunctions, declaration);
                 continue;
+            }
             APPEND(outline->functions, declaration);
             if (declaration.space == RUNS_ON_HOST && declaration.body)
                 addDeviceLambdas(outline, declaration.body);
@@ -158,6 +165,8 @@ static void addScope(Outline *outline, Token *first, Token *end, Declaration sco
         }
         if (findAtDepth(declaration.specifiers, declaration.end, MEMORY_SPACES) < declaration.end)
             APPEND(outline->variables, declaration);
+        else if (!declaration.start->inSystemHeader)
+            APPEND(outline->others, declaration);
         if (declaration.members) {
             declaration.isMember |= is(declaration.end - 1, ";");
             addScope(outline, declaration.members + 1, declaration.members->partner, declaration);

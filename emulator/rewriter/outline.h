@@ -12,6 +12,7 @@ typedef struct {
     Token *specifiers; // The first token after any `template <...>`.
     Token *end;        // One past the closing ; or }.
     Token *members;    // The { of a namespace, an extern "C" block or a class; else NULL.
+    Token *scope;      // The { of what it is a member of; NULL at the top of the file.
     Token *parameters; // The ( of a function; else NULL. What follows is for functions only.
     Token *name;
     Token *body; // The { of a definition.
@@ -27,6 +28,8 @@ typedef struct {
 typedef struct {
     Declarations functions; // With the __device__ lambdas of host functions.
     Declarations variables; // Outside functions, and marked __device__, __shared__ or the like.
+    Declarations libraryFunctions; // The host functions that system headers define.
+    Declarations others;           // The user's classes, their data, typedefs and host variables.
 } Outline;
 
 #define MEMORY_SPACES "__device__ __constant__ __managed__ __shared__"
@@ -34,7 +37,7 @@ typedef struct {
 // Reads the declaration at `start`, which ends by `limit`. The brackets must have been matched.
 Declaration readDeclaration(Token *start, Token *limit);
 
-// Of system headers, it lists only what is marked as device code.
+// Of system headers, `functions` and `variables` list only what is marked as device code.
 Outline findOutline(Tokens tokens);
 
 // Whether `token` is a keyword such as __attribute__, whose ( ) are not a parameter list.

@@ -23,6 +23,11 @@ void nameKernelFrame(const Declaration *kernel);
 // the runtime owns.
 void rewriteGlobalVariables(Declarations variables, RewriteOptions options);
 void rewriteLocalVariables(const Declaration *function);
+typedef struct {
+    Token *name, *end;
+    bool isInitialized;
+} Declarator;
+Declarator readDeclarator(Token *token, Token *end, const Token *members);
 
 // locals.c: the runtime hears of local arrays, and of sums that nothing set.
 void watchLocals(const Declaration *function);
@@ -63,5 +68,7 @@ void keepKernelPointers(const Declaration *function, Declarations functions);
 
 // spaces.c: what nvcc rejects because host and device code call each other.
 void checkExecutionSpaces(Tokens tokens, Declarations functions, RewriteOptions options);
+// The user's own overloads of such a name stand beside CUDA's, which run on the device.
+bool mayBeBuiltIn(const Token *name);
 
 #endif

@@ -53,7 +53,7 @@ static void rewriteFunction(const Declaration *function, Declarations all, Rewri
     rewriteLocalVariables(function);
 }
 
-bool rewriteCuda(Text preprocessed, RewriteOptions options, Text *result) {
+bool rewriteCuda(Text preprocessed, RewriteOptions options, Rewritten *result) {
     int errorsBefore = errorCount();
     Tokens tokens = lexPreprocessed(preprocessed);
     if (!matchBrackets(tokens))
@@ -72,7 +72,7 @@ bool rewriteCuda(Text preprocessed, RewriteOptions options, Text *result) {
             rewriteAssembly(&outline.functions.items[i]);
     rewriteLaunches(tokens);
 
-    *result = emit(tokens);
-    blankNvccPragmas(*result);
+    *result = (Rewritten){emit(tokens), tokens, outline};
+    blankNvccPragmas(result->text);
     return errorCount() == errorsBefore;
 }

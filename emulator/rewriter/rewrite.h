@@ -2,7 +2,7 @@
 #ifndef CUEMU_REWRITER_REWRITE_H
 #define CUEMU_REWRITER_REWRITE_H
 
-#include "support/text.h"
+#include "rewriter/outline.h"
 
 typedef struct {
     bool relocatable;      // -rdc=true: other files can name this one's __device__ variables.
@@ -12,7 +12,13 @@ typedef struct {
     bool forDebugger;
 } RewriteOptions;
 
+typedef struct {
+    Text text;
+    Tokens tokens; // The input's, with the edits that made the text.
+    Outline outline;
+} Rewritten;
+
 // Returns false after reporting errors.
-bool rewriteCuda(Text preprocessed, RewriteOptions options, Text *result);
+bool rewriteCuda(Text preprocessed, RewriteOptions options, Rewritten *result);
 
 #endif

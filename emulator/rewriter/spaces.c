@@ -50,8 +50,7 @@ static bool mayBeLocal(const Declaration *function, const Token *name) {
     return false;
 }
 
-// The user's own overloads of these names stand beside CUDA's, which run on the device.
-static bool mayBeBuiltIn(const Token *name) {
+bool mayBeBuiltIn(const Token *name) {
     const char *math = "min max abs fabs sqrt rsqrt cbrt pow exp exp2 exp10 log log2 log10 sin cos "
                        "tan tanh asin acos atan atan2 floor ceil round trunc fmin fmax fmod hypot "
                        "norm isnan isinf erf fma printf malloc free memcpy memset clock";

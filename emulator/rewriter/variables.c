@@ -17,11 +17,6 @@ typedef struct {
     bool isShared, isExtern, isInternal;
 } Storage;
 
-typedef struct {
-    Token *name, *end;
-    bool isInitialized;
-} Declarator;
-
 static bool has(const Declaration *declaration, const char *keywords) {
     Token *end = findAtDepth(declaration->specifiers, declaration->end, "=");
     return findAtDepth(declaration->specifiers, end, keywords) < end;
@@ -34,7 +29,7 @@ static bool isQualifier(const Token *token) {
 }
 
 // The declared name is the last word before the initializer, the next comma or the semicolon.
-static Declarator readDeclarator(Token *token, Token *end, const Token *members) {
+Declarator readDeclarator(Token *token, Token *end, const Token *members) {
     Declarator declarator = {0};
     for (; token < end && !isAny(token, ", ;"); token = stepOver(token)) {
         Token *close;

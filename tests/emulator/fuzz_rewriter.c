@@ -3,6 +3,7 @@
 // Besides not crashing, a rewrite that succeeds must leave no launch behind and move no line.
 #include "rewriter/architecture.h"
 #include "rewriter/lexer.h"
+#include "rewriter/nvcc.h"
 #include "rewriter/passes.h"
 #include "rewriter/pasted.h"
 #include "rewriter/unsupported.h"
@@ -117,9 +118,23 @@ static void decodeDamagedBytes(Text text) {
     reportPastedCharacters(lexSource(source.text, "fuzz"));
 }
 
+// Stands in for the compiler, with functions, calls and errors on lines taken at random.
+static Text anyListing(const NvccQuestion *question, Text source, ProbeKind kind) {
+    (void)question;
+    Text answer = emptyText();
+    size_t lines = linesIn(source) + 2;
+    for (int i = 0; i < 20; i++)
+        addString(&answer,
+                  kind == PROBE_ERRORS
+                      ? format(PROBE_FILE ":%zu: error: no\n", below(lines))
+                      : format("\t.globl f%d\nf%d:\n\t.loc 1 %zu\n\t.loc 1 %zu\n\tcall f%zu\n", i,
+                               i, below(lines), below(lines), below(30)));
+    return answer;
+}
+
 // Returns whether the rewriter accepted the input.
 static bool fuzzOnce(Text source) {
-    Text original = excerptOf(source), input = original, output;
+    Text original = excerptOf(source), input = original;
     for (size_t changes = 1 + below(6); changes > 0; changes--)
         input = mutate(input);
     decodeDamagedBytes(input);
@@ -127,8 +142,13 @@ static bool fuzzOnce(Text source) {
     mergeDevicePass(&original, input);
 
     RewriteOptions options = {below(2), below(2), below(2), below(2)};
-    if (!rewriteCuda(input, options, &output))
+    Rewritten rewritten;
+    if (!rewriteCuda(input, options, &rewritten))
         return false;
+    Text output = rewritten.text;
+    NvccQuestion question = {&rewritten, "fuzz", "/own", .architecture = 750,
+                             .compile = anyListing};
+    warnOfNvccRejections(&question);
     require(linesIn(output) == linesIn(input), "the rewrite keeps every line", input);
     Tokens tokens = lexPreprocessed(output);
     require(matchBrackets(tokens), "the rewrite keeps brackets balanced", output);

@@ -4,6 +4,7 @@
 
 #include "../cuda_runtime_api.h"
 #include "keywords.h"
+#include "nvcc_mark.h"
 
 namespace cuemu {
 
@@ -117,13 +118,17 @@ template <class T> CUEMU_INLINE cudaError_t cudaGetSymbolSize(size_t *bytes, con
 
 // ---- The signatures of CUDA 12 and earlier ----
 
+template <int unused = 0>
 CUEMU_INLINE cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t bytes, int device,
                                               cudaStream_t stream = nullptr) {
+    CUEMU_REJECTED_BY_NVCC(unused);
     return cudaMemPrefetchAsync(pointer, bytes, cuemu::locationOf(device), 0, stream);
 }
 
+template <int unused = 0>
 CUEMU_INLINE cudaError_t cudaMemAdvise(const void *pointer, size_t bytes, cudaMemoryAdvise advice,
                                        int device) {
+    CUEMU_REJECTED_BY_NVCC(unused);
     return cudaMemAdvise(pointer, bytes, advice, cuemu::locationOf(device));
 }
 
@@ -133,13 +138,17 @@ CUEMU_INLINE cudaError_t cudaGraphInstantiate(cudaGraphExec_t *executable, cudaG
     return cudaGraphInstantiateWithFlags(executable, graph, 0);
 }
 
+template <int unused = 0>
 CUEMU_INLINE cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t *from,
                                                   const cudaGraphNode_t *to, size_t count) {
+    CUEMU_REJECTED_BY_NVCC(unused);
     return cudaGraphAddDependencies(graph, from, to, nullptr, count);
 }
 
+template <int unused = 0>
 CUEMU_INLINE cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t *from,
                                            cudaGraphNode_t *to, size_t *count) {
+    CUEMU_REJECTED_BY_NVCC(unused);
     return cudaGraphGetEdges(graph, from, to, nullptr, count);
 }
 

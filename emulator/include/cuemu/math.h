@@ -4,6 +4,7 @@
 #define CUEMU_MATH_H
 
 #include "keywords.h"
+#include "nvcc_mark.h"
 
 #include <math.h>
 #include <type_traits>
@@ -19,11 +20,15 @@ using Arithmetic =
 // A NaN loses to a number, as in fmin and fmax.
 template <class Left, class Right>
 CUEMU_INLINE constexpr cuemu::Arithmetic<Left, Right> min(Left a, Right b) {
+    if constexpr (cuemu::nvcc::isAmbiguous<Left, Right>)
+        cuemu::rejectedByNvcc<Left, Right, decltype(a + b)>();
     cuemu::Arithmetic<Left, Right> x = a, y = b;
     return y < x || x != x ? y : x;
 }
 template <class Left, class Right>
 CUEMU_INLINE constexpr cuemu::Arithmetic<Left, Right> max(Left a, Right b) {
+    if constexpr (cuemu::nvcc::isAmbiguous<Left, Right>)
+        cuemu::rejectedByNvcc<Left, Right, decltype(a + b)>();
     cuemu::Arithmetic<Left, Right> x = a, y = b;
     return y > x || x != x ? y : x;
 }

@@ -6,6 +6,7 @@
 #include "abi.h"
 #include "keywords.h"
 #include "meetings.h"
+#include "nvcc_mark.h"
 
 namespace cuemu {
 // Stands in for dim3, whose constructors would stop gcc from treating it as constant.
@@ -70,6 +71,8 @@ CUEMU_INLINE void __nanosleep(unsigned nanoseconds) {
 // The emulator has no caches, so a load or store with a cache hint is a plain one.
 #define CUEMU_DEFINE_LOAD(name)                                                                    \
     template <class T> CUEMU_INLINE T name(const T *address) {                                     \
+        if constexpr (std::is_same_v<T, bool> || std::is_pointer_v<T> || alignof(T) < sizeof(T))   \
+            cuemu::rejectedByNvcc<T>();                                                            \
         return *address;                                                                           \
     }
 #define CUEMU_DEFINE_STORE(name)                                                                   \

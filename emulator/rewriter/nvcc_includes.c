@@ -1,0 +1,100 @@
+// cuemu's own headers need a few of the C library's, which nvcc does not include for a program.
+#include "rewriter/nvcc_review.h"
+
+#include "support/encoding.h"
+#include "support/files.h"
+#include "support/memory.h"
+
+#include <string.h>
+
+static const struct {
+    const char *stem, *names;
+    const char *notFrom; // More of CUDA's headers that are known not to include it.
+} leakedHeaders[] = {
+    {"stdio",
+     "printf fprintf sprintf snprintf puts putchar getchar scanf fscanf sscanf fopen fclose fflush "
+     "fgets fputs fread fwrite perror FILE stdin stdout stderr",
+     "cuda.h cublas_v2.h"},
+    {"stdint",
+     "uint8_t uint16_t uint32_t uint64_t uintptr_t intptr_t uintmax_t intmax_t uint_fast8_t "
+     "uint_fast16_t uint_fast32_t uint_fast64_t int_fast32_t int_fast64_t",
+     ""},
+    {"assert", "__assert_fail", "cuda.h cublas_v2.h"},
+};
+
+#define BARE_CUDA_HEADERS                                                                          \
+    "cuda_runtime.h cuda_runtime_api.h device_launch_parameters.h cuda_fp16.h cuda_bf16.h mma.h "  \
+    "curand_kernel.h curand.h math_constants.h cuComplex.h"
+
+// Its guard hides a second #include from the preprocessor's output, so the file itself is read.
+// One under #if counts, and so does a file that cannot be read.
+static bool mayInclude(const char *path, const char *stem) {
+    Text text;
+    if (readFile(path, LARGEST_SOURCE, &text) || strlen(text.data) < text.length)
+        return true;
+    const char *inC = format("%s.h", stem), *inCxx = format("c%s", stem);
+    for (const char *word = text.data; (word = strstr(word, "include")) != NULL; word++) {
+        const char *mark = word, *name = word + strcspn(word, "<\"\n");
+        while (mark > text.data && strchr(" \t", mark[-1]))
+            mark--;
+        if (mark == text.data || mark[-1] != '#' || (mark - text.data > 2 && mark[-2] == '/') ||
+            (mark - text.data > 3 && startsWith(mark - 4, "// ")))
+            continue;
+        if (!*name || *name == '\n' || startsWith(name + 1, inC) || startsWith(name + 1, inCxx))
+            return true;
+    }
+    return false;
+}
+
+static bool isIncluded(const NvccQuestion *question, const char *stem, const char *notFrom) {
+    if (question->preIncludes || mayInclude(question->path, stem))
+        return true;
+    bool isOurs = true; // Whether the latest header that a user's file asked for is cuemu's.
+    for (size_t i = 0; i < question->inclusions.count; i++) {
+        const Inclusion *inclusion = &question->inclusions.items[i];
+        const char *name = baseName(inclusion->file);
+        if (*inclusion->file == '<')
+            continue;
+        bool isOwn = startsWith(inclusion->file, question->ownHeaders);
+        if (!inclusion->isFromSystem)
+            isOurs = isOwn || *inclusion->from.file == '<';
+        bool isAsked = !inclusion->isFromSystem ? *inclusion->from.file != '<' : !isOurs;
+        if (isAsked && isOwn &&
+            !hasWord(format("%s %s", BARE_CUDA_HEADERS, notFrom), name, strlen(name)))
+            return true;
+        if (!isOurs && mayInclude(inclusion->file, stem))
+            return true;
+    }
+    return false;
+}
+
+// Device code under `#if __CUDA_ARCH__` does get <stdio.h> and <assert.h> from nvcc.
+static bool mayBeForDevicePass(const Review *review, const Token *token) {
+    const Declaration *function = functionAround(review->outline.functions, token);
+    return review->question->devicePass && function && function->space != RUNS_ON_HOST;
+}
+
+static Token *firstUseOf(const Review *review, const char *names) {
+    for (Token *token = review->tokens.first; token < review->tokens.end; token++) {
+        if (token->inSystemHeader || !isFreeName(token) || !isAny(token, names) ||
+            meaningsOf(review, token) || mayBeForDevicePass(review, token))
+            continue;
+        const Declaration *function = functionAround(review->outline.functions, token);
+        bool isDeclared = function && !is(token + 1, "(") && isAny(token + 1, "; = , [") &&
+                          localDeclaration(function, token);
+        return isDeclared || is(token - 1, "auto") ? NULL : token;
+    }
+    return NULL;
+}
+
+void checkIncludes(Review *review) {
+    for (size_t i = 0; i < COUNT_OF(leakedHeaders); i++) {
+        const char *stem = leakedHeaders[i].stem;
+        Token *use = firstUseOf(review, leakedHeaders[i].names);
+        if (use && !isIncluded(review->question, stem, leakedHeaders[i].notFrom))
+            reject(review, use,
+                   format("%s is not declared, since nothing includes <%s.h>",
+                          is(use, "__assert_fail") ? "assert" : textOf(use), stem),
+                   format("add `#include <%s.h>` at the top of the file.", stem));
+    }
+}
