@@ -10,6 +10,18 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   set(PRIMER_SEVERAL_RUNS "$<TARGET_OBJECTS:primer_several_runs>")
 endif()
 
+# wgmma exists only in code for sm_90a, which has to take the place of the target's code for sm_90.
+set(PRIMER_HOPPER_FLAG -gencode=arch=compute_90a,code=sm_90a)
+function(primer_build_for_hopper target)
+  get_target_property(others ${target} CUDA_ARCHITECTURES)
+  list(FILTER others EXCLUDE REGEX "^(90|native|all|[56][0-9])") # __grid_constant__ needs sm_70.
+  if(NOT others)
+    set(others OFF)
+  endif()
+  set_target_properties(${target} PROPERTIES CUDA_ARCHITECTURES "${others}")
+  target_compile_options(${target} PRIVATE ${PRIMER_HOPPER_FLAG})
+endfunction()
+
 # primer_executable(NAME SOURCE [LIBS cublas ...] [NVCC_FLAGS ...] [FLAGS ...] [FAULTY] [ON_DEMAND]
 #                   [SEVERAL_RUNS] [MISSING "what"])
 # Builds bin/NAME and nothing more. LIBS and NVCC_FLAGS apply to the GPU only; FLAGS, which may have
@@ -52,6 +64,9 @@ function(primer_executable name source)
     set_target_properties(${name} PROPERTIES EXCLUDE_FROM_ALL ${arg_ON_DEMAND})
     target_compile_options(${name} PRIVATE -lineinfo ${warnings} ${arg_FLAGS} ${arg_NVCC_FLAGS})
     target_link_libraries(${name} PRIVATE ${targets})
+    if(PRIMER_HOPPER_FLAG IN_LIST arg_NVCC_FLAGS)
+      primer_build_for_hopper(${name})
+    endif()
     if("-rdc=true" IN_LIST arg_FLAGS OR "-rdc=true" IN_LIST arg_NVCC_FLAGS)
       set_target_properties(${name} PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
     endif()
@@ -64,6 +79,9 @@ function(primer_executable name source)
   set(launcher "")
   set(rule "")
   set(uses_cccl "")
+  if(NOT arg_FLAGS MATCHES "-arch=")
+    list(APPEND arg_FLAGS -arch=native) # as on a GPU, and not nvcc's default
+  endif()
   if(EXISTS "${source}")
     file(STRINGS "${source}" uses_cccl REGEX "^#include <(thrust|cuda)/")
   endif()

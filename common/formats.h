@@ -49,7 +49,7 @@ __host__ __device__ static inline void storeValue(Format format, void *array, si
 __device__ static inline unsigned packPair(float first, float second) {
     __nv_bfloat162 pair = __floats2bfloat162_rn(first, second);
     unsigned bits;
-    memcpy(&bits, &pair, sizeof bits);
+    memcpy(&bits, (const void *)&pair, sizeof bits);
     return bits;
 }
 

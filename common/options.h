@@ -22,6 +22,7 @@ typedef struct {
     size_t nz;
     int radius;
     const char *input, *output; // NULL unless given
+    int heads;
 } Options;
 
 typedef struct {
@@ -36,6 +37,7 @@ static const OptionKind optionKinds[] = {
     {"--ny", "SIZE", "rows"},
     {"--nz", "SIZE", "layers"},
     {"--radius", "N", "a filter's reach on each side"},
+    {"--heads", "N", "heads of attention, in all sequences together"},
     {"--input", "FILE", "read the input from this file"},
     {"--output", "FILE", "write the result to this file"},
     {"--block", "SHAPE", "threads in a block"},
@@ -98,6 +100,8 @@ static inline void setOption(Options *opt, const char *name, const char *text,
         opt->device = (int)numberOption(name, text, 0, INT_MAX);
     else if (strcmp(name, "--radius") == 0)
         opt->radius = (int)numberOption(name, text, 1, INT_MAX);
+    else if (strcmp(name, "--heads") == 0)
+        opt->heads = (int)numberOption(name, text, 1, INT_MAX);
     else if (strcmp(name, "--input") == 0)
         opt->input = text;
     else if (strcmp(name, "--output") == 0)

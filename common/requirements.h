@@ -55,6 +55,18 @@ static inline void requireComputeCapability(int major, int minor, const char *fe
                  feature, major, minor, hasMajor, hasMinor);
 }
 
+// For a kernel whose code stands under `#if __CUDA_ARCH__ >= ...`. Built for less, it does nothing,
+// even on a GPU that has the feature.
+static inline void requireKernelFor(const void *kernel, int major, int minor, const char *feature) {
+    requireComputeCapability(major, minor, feature);
+    cudaFuncAttributes compiled;
+    CHECK(cudaFuncGetAttributes(&compiled, kernel));
+    if (compiled.ptxVersion < 10 * major + minor)
+        exitWith(PRIMER_SKIPPED,
+                 "%s: this program was built for compute_%d. Rebuild it with -arch=native.",
+                 feature, compiled.ptxVersion);
+}
+
 // Managed memory that outgrows the card can stall it for everyone, so shared servers forbid it
 // with PRIMER_NO_MANAGED=1, and we never ask for more than half of what is free.
 static inline void requireManagedMemory(size_t bytes) {
