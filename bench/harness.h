@@ -9,10 +9,11 @@
 
 #include "../common/device_check.h"
 
-// What host.py lends to a benchmark. Both functions return 0 on failure.
+// What host.py lends to a benchmark. Both functions return 0 on failure; otherwise `prepare`
+// returns the number by which `run` knows that work.
 struct Torch {
     int (*prepare)(const char *operation, void *const *pointers, const size_t *sizes);
-    int (*run)();
+    int (*run)(int work);
 };
 
 // Each benchmark defines this. `torch` is NULL where PyTorch is not installed.
@@ -28,6 +29,13 @@ extern "C" __attribute__((visibility("default"))) void benchMain(const Torch *to
 #define CHECK_STATUS(call) checkThat((call) == 0, #call " succeeds")
 
 using Action = std::function<void()>;
+
+// Work for PyTorch: `operation` names a function in torch_peers.py. Empty if PyTorch cannot do it.
+inline Action torchAction(const Torch *torch, const char *operation, std::vector<void *> pointers,
+                          std::vector<size_t> sizes) {
+    int work = torch ? torch->prepare(operation, pointers.data(), sizes.data()) : 0;
+    return work ? [=] { checkThat(torch->run(work), "PyTorch runs"); } : Action();
+}
 
 // Leaves out a size that this machine cannot hold, and says so.
 inline bool fitsInMemory(const char *size, size_t hostBytes, size_t deviceBytes) {
@@ -105,13 +113,14 @@ class Case {
         itemName = plural;
     }
 
-    // Adds PyTorch as a peer. `operation` names a function in torch_peers.py.
+    // Adds PyTorch as a peer, where it is installed.
     void torchPeer(const Torch *torch, const char *operation, std::vector<void *> pointers,
-                   std::vector<size_t> sizes) {
+                   std::vector<size_t> sizes, const char *name = "PyTorch") {
         if (!torch)
             return;
-        checkThat(torch->prepare(operation, pointers.data(), sizes.data()), "PyTorch is ready");
-        peer("PyTorch", [torch] { checkThat(torch->run(), "PyTorch runs"); });
+        Action work = torchAction(torch, operation, std::move(pointers), std::move(sizes));
+        checkThat((bool)work, "PyTorch is ready");
+        peer(name, work);
     }
 
     double target = 0;      // the ratio to reach, or 0 for none

@@ -15,7 +15,7 @@ from typing import Any
 PREPARE = ctypes.CFUNCTYPE(
     ctypes.c_int, ctypes.c_char_p, ctypes.POINTER(ctypes.c_void_p), ctypes.POINTER(ctypes.c_size_t)
 )
-RUN = ctypes.CFUNCTYPE(ctypes.c_int)
+RUN = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_int)
 
 
 class Torch(ctypes.Structure):
@@ -50,9 +50,10 @@ def load_torch(device: int) -> Torch | None:
 
     def prepare(operation: bytes, pointers: Any, sizes: Any) -> int:
         name = operation.decode()
-        return succeeds(lambda: prepared.append(getattr(torch_peers, name)(pointers, sizes)))
+        ready = succeeds(lambda: prepared.append(getattr(torch_peers, name)(pointers, sizes)))
+        return len(prepared) if ready else 0
 
-    return Torch(PREPARE(prepare), RUN(lambda: succeeds(prepared[-1])))
+    return Torch(PREPARE(prepare), RUN(lambda work: succeeds(prepared[work - 1])))
 
 
 def main() -> None:

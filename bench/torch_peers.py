@@ -1,7 +1,8 @@
 """PyTorch's way to do each benchmarked operation, on the benchmark's own buffers.
 
 `Case::torchPeer` names a function here. It gets the pointers and sizes, and returns the
-work to time. All write into existing output, so no allocation is timed.
+work to time. Where PyTorch can write into existing output it does. Elsewhere it takes a block
+from its own cache, and `collect` copies the result out, untimed.
 """
 
 import ctypes
@@ -10,14 +11,43 @@ from types import SimpleNamespace
 from typing import Any
 
 import torch
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 Work = Callable[[], object]
+uncollected: list[tuple[Any, Any]] = []  # the latest result, and the buffer where it belongs
 
 
 def on_device(pointer: int, *shape: int, dtype: str = "<f4") -> Any:
     """`dtype` is spelt as in NumPy: "<i4" for int, "|u1" for bytes."""
     interface = {"shape": shape, "typestr": dtype, "data": (pointer, False), "version": 2}
     return torch.as_tensor(SimpleNamespace(__cuda_array_interface__=interface), device="cuda")
+
+
+def in_format(pointer: int, bfloat16: int, *shape: int) -> Any:
+    """NumPy has no name for bfloat16, so that goes by way of 16-bit integers."""
+    if bfloat16:
+        return on_device(pointer, *shape, dtype="<i2").view(torch.bfloat16)
+    return on_device(pointer, *shape)
+
+
+def for_collection(compute: Work, out: Any) -> Work:
+    def work() -> None:
+        uncollected.clear()
+        uncollected.append((compute(), out))
+
+    uncollected.clear()
+    return work
+
+
+def collect(_pointers: Any, _sizes: Any) -> Work:
+    """{}, {}: delivers PyTorch's result, if it was the last to run."""
+
+    def work() -> None:
+        for result, out in uncollected:
+            out.copy_(result)
+        uncollected.clear()
+
+    return work
 
 
 def on_host(pointer: int, n: int) -> Any:
@@ -99,3 +129,49 @@ def snake(pointers: Any, sizes: Any) -> Work:
 
     form = torch.compile(formula, fullgraph=True) if sizes[1] else formula
     return lambda: form(x, y)
+
+
+def linear(pointers: Any, sizes: Any) -> Work:
+    """{a, b, c}, {m, n, k}: c = a times b transposed, in bfloat16"""
+    torch.backends.cuda.matmul.allow_bf16_reduced_precision_reduction = False  # sums in float
+    m, n, k = sizes[0], sizes[1], sizes[2]
+    a, b = in_format(pointers[0], True, m, k), in_format(pointers[1], True, n, k).t()
+    c = in_format(pointers[2], True, m, n)
+    return lambda: torch.mm(a, b, out=c)
+
+
+def softmax(pointers: Any, sizes: Any) -> Work:
+    """{x, y}, {rows, columns, whether in bfloat16, whether to compile}"""
+    x, y = (in_format(pointers[i], sizes[2], sizes[0], sizes[1]) for i in range(2))
+
+    def formula(x: Any) -> Any:
+        return torch.softmax(x, dim=1)
+
+    form = torch.compile(formula, fullgraph=True, dynamic=False) if sizes[3] else formula
+    return for_collection(lambda: form(x), y)
+
+
+def layer_norm(pointers: Any, sizes: Any) -> Work:
+    """{x, y, gain, bias}, {rows, columns, whether in bfloat16, whether to compile}"""
+    x, y = (in_format(pointers[i], sizes[2], sizes[0], sizes[1]) for i in range(2))
+    gain, bias = (in_format(pointers[i], sizes[2], sizes[1]) for i in range(2, 4))
+
+    def formula(x: Any, gain: Any, bias: Any) -> Any:
+        return torch.nn.functional.layer_norm(x, gain.shape, gain, bias, eps=1e-5)
+
+    form = torch.compile(formula, fullgraph=True, dynamic=False) if sizes[3] else formula
+    return for_collection(lambda: form(x, gain, bias), y)
+
+
+def attention(pointers: Any, sizes: Any) -> Work:
+    """{q, k, v, out}, {sequences, heads, length, head size, whether causal, whether by cuDNN}"""
+    q, k, v, out = (in_format(pointers[i], True, *sizes[:4]) for i in range(4))
+    causal = bool(sizes[4])
+    back_end = SDPBackend.CUDNN_ATTENTION if sizes[5] else SDPBackend.FLASH_ATTENTION
+
+    def compute() -> Any:
+        with sdpa_kernel(back_end):
+            return torch.nn.functional.scaled_dot_product_attention(q, k, v, is_causal=causal)
+
+    compute()  # A back end that this GPU lacks fails here.
+    return for_collection(compute, out)

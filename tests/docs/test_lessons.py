@@ -46,7 +46,7 @@ class Lessons(unittest.TestCase):
 
     def test_the_readme_and_the_syllabus_list_the_folders_in_their_parts(self):
         parts = {"The core course": 1, "The hardware": 8, "Parallel patterns": 15}
-        parts["The ecosystem"] = 20
+        parts |= {"The ecosystem": 20, "Machine learning": 23}
         for page in ("README.md", "docs/syllabus.md"):
             listed = []
             for text in re.split(r"(?m)^#+ ", (ROOT / page).read_text("utf-8")):
