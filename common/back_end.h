@@ -19,6 +19,8 @@ typedef struct {
     double globalRequests, globalSectors, sharedRequests, bankConflicts;
     double branches, divergentBranches, atomics, sharedAtomics, atomicConflicts, barriers;
     double launches, pagesOnDemand, pagesPrefetched;
+    double cost;       // one figure for all of it, which is not a time
+    const char *bound; // what most of that is due to
 } ModelCounts;
 
 static inline bool hasModelCounts(void) {
@@ -52,6 +54,8 @@ static inline ModelCounts stopModelCounts(void) {
     counts.launches = (double)counted.launches;
     counts.pagesOnDemand = (double)counted.pagesOnDemand;
     counts.pagesPrefetched = (double)counted.pagesPrefetched;
+    counts.cost = (double)counted.cost;
+    counts.bound = cuemuBound(&counted);
 #endif
     return counts;
 }

@@ -35,6 +35,11 @@ static inline void printModel(const ModelCounts *model) {
                model->atomics - model->sharedAtomics, model->atomicConflicts);
     printCount("pages_on_demand", model->pagesOnDemand, "page on demand", "pages on demand");
     printCount("pages_prefetched", model->pagesPrefetched, "page prefetched", "pages prefetched");
+    jsonNumber("cost", model->cost);
+    jsonText("bound", model->bound);
+    const char *asked = getenv("CUEMU_COUNTERS"); // `./primer run --counters` sets it.
+    if (asked && strcmp(asked, "1") == 0)
+        printf("; cost %.0f, bound by %s", model->cost, model->bound);
 }
 
 static inline void printLabel(const char *label) {

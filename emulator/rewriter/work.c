@@ -37,11 +37,11 @@ static void add(Stretch *stretch, const Token *at, int instructions) {
     stretch->instructions += instructions;
 }
 
-static void describe(Walk walk, const Token *keyword, bool waits, Stretch taken, Stretch notTaken) {
+static void describe(Walk walk, const Token *keyword, char mark, Stretch taken, Stretch notTaken) {
     if (walk.strings)
         walk.strings[keyword - walk.scope.function->body] =
-            format("\"%c%c%s%c%s\"", waits ? CUEMU_WORK_WAITS : CUEMU_WORK_GOES_ON,
-                   CUEMU_WORK_TAKEN, taken.lines.data, CUEMU_WORK_NOT_TAKEN, notTaken.lines.data);
+            format("\"%c%c%s%c%s\"", mark, CUEMU_WORK_TAKEN, taken.lines.data, CUEMU_WORK_NOT_TAKEN,
+                   notTaken.lines.data);
 }
 
 static void walkStatements(Walk walk, Token *token, Token *end, Stretch *stretch) {
@@ -108,7 +108,7 @@ static Token *walkIf(Walk walk, Token *keyword, Token *end, Stretch *stretch) {
         walkStatements(walk, next, end, &notTaken); // The rest is the `else`, in all but name.
         next = end;
     }
-    describe(walk, keyword, false, taken, notTaken);
+    describe(walk, keyword, CUEMU_WORK_GOES_ON, taken, notTaken);
     return next;
 }
 
@@ -121,35 +121,38 @@ static const char *unrollPragmaOf(const Token *keyword) {
     return pragma ? pragma + strlen("#pragma unroll") : NULL;
 }
 
-// The counter of a `for` that nvcc would unroll: it is told to, or knows the limit. Else NULL.
-static const Token *unrolledCounter(const Walk *walk, Token *keyword, Token *condition,
-                                    Token *conditionEnd) {
+// nvcc unrolls a `for` whole if it is told to or knows the limit, and else by four if it counts in
+// ones. Returns the mark for that.
+static char unrollingOf(const Walk *walk, Token *keyword, Token *condition, Token *conditionEnd) {
     const char *pragma = unrollPragmaOf(keyword);
-    Token *equals = findAtDepth(keyword + 2, condition, "=");
+    Token *equals = findAtDepth(keyword + 2, condition, "="), *close = keyword[1].partner;
     if (equals == condition || (pragma && startsWith(pragma, " 1") && strchr(" \r\n", pragma[2])))
-        return NULL;
-    bool isKnown = isConstantExpression(&walk->scope, equals + 1, condition) &&
+        return CUEMU_WORK_WAITS;
+    if (pragma || (isConstantExpression(&walk->scope, equals + 1, condition) &&
                    sameText(condition, equals - 1) &&
-                   isConstantExpression(&walk->scope, condition + 1, conditionEnd);
-    return pragma || isKnown ? equals - 1 : NULL;
+                   isConstantExpression(&walk->scope, condition + 1, conditionEnd)))
+        return CUEMU_WORK_GOES_ON;
+    return findAtDepth(conditionEnd, close, "++ --") < close ? CUEMU_WORK_WAITS_IN_FOURS
+                                                             : CUEMU_WORK_WAITS;
 }
 
 static Token *walkLoop(Walk walk, Token *keyword, Token *end, Stretch *stretch) {
-    Token *close = keyword[1].partner, *condition = keyword + 2, *conditionEnd = close;
-    Counter counter = {NULL, walk.scope.unrolled};
+    Token *close = keyword[1].partner, *condition = keyword + 2;
+    char mark = CUEMU_WORK_WAITS;
     if (is(keyword, "for") && findAtDepth(condition, close, ";") < close) {
         condition = findAtDepth(condition, close, ";") + 1;
-        conditionEnd = findAtDepth(condition, close, ";");
-        counter.name = unrolledCounter(&walk, keyword, condition, conditionEnd);
+        mark = unrollingOf(&walk, keyword, condition, findAtDepth(condition, close, ";"));
         add(stretch, keyword, countOperations(&walk.scope, keyword + 2, condition));
     }
     Stretch pass = newStretch();
-    if (counter.name)
+    Counter counter = {findAtDepth(keyword + 2, condition, "=") - 1, walk.scope.unrolled};
+    if (mark == CUEMU_WORK_GOES_ON)
         walk.scope.unrolled = &counter;
     else
-        add(&pass, keyword, 1 + countOperations(&walk.scope, condition, close));
+        add(&pass, keyword,
+            1 + (mark == CUEMU_WORK_WAITS ? countOperations(&walk.scope, condition, close) : 0));
     Token *next = walkStatement(walk, close + 1, end, &pass);
-    describe(walk, keyword, !counter.name, pass, newStretch());
+    describe(walk, keyword, mark, pass, newStretch());
     return next;
 }
 
@@ -162,7 +165,7 @@ static Token *walkDo(Walk walk, Token *keyword, Token *end, Stretch *stretch) {
     add(&pass, tail, costOfCondition(&walk, tail + 2, tail[1].partner));
     addString(&stretch->lines, pass.lines.data);
     stretch->instructions += pass.instructions;
-    describe(walk, tail, true, pass, newStretch());
+    describe(walk, tail, CUEMU_WORK_WAITS, pass, newStretch());
     return tail[1].partner + 1 + is(tail[1].partner + 1, ";");
 }
 
@@ -213,7 +216,7 @@ Work weighFunction(const Declaration *function, Declarations functions) {
                  .functions = functions,
                  .strings = work.strings,
                  .costs = allocate(functions.count * sizeof(int))};
-    describe(walk, function->body, false, walkBody(walk, function), newStretch());
+    describe(walk, function->body, CUEMU_WORK_GOES_ON, walkBody(walk, function), newStretch());
     return work;
 }
 

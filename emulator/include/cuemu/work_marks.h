@@ -9,6 +9,7 @@
 
 enum {
     CUEMU_WORK_WAITS = 'w',
+    CUEMU_WORK_WAITS_IN_FOURS = '4', // At every fourth pass of the loop.
     CUEMU_WORK_GOES_ON = '.',
     CUEMU_WORK_TAKEN = '+',
     CUEMU_WORK_NOT_TAKEN = '-'

@@ -37,6 +37,8 @@ static const struct {
     [CAUSE_LITTLE_IN_FLIGHT] = {BOUND_memoryCost, "each thread has few bytes on their way at once",
                                 "give each thread more to load before it uses any: several "
                                 "elements in an unrolled loop, or a wider type such as float4."},
+    [CAUSE_SHORT_BLOCKS] = {BOUND_memoryCost, "a block moves so little that starting it matters",
+                            "give each thread several elements, and launch fewer blocks."},
     [CAUSE_BANKS] = {BOUND_conflictCost, "the lanes of a warp need different words of one bank",
                      "pad each row of the shared array by one element, or let neighbouring lanes "
                      "use neighbouring words."},
@@ -46,10 +48,10 @@ static const struct {
     [CAUSE_SHARED_ATOMICS] = {BOUND_atomicCost, "atomics take turns in shared memory",
                               "combine values in a register or with shuffles first, or give each "
                               "lane counters of its own."},
-    [CAUSE_INSTRUCTIONS] = {BOUND_arithmeticCost, "instructions",
+    [CAUSE_INSTRUCTIONS] = {BOUND_arithmeticCost, "instructions are issued",
                             "do less for each result: move work out of the loop, and avoid "
                             "division, % and functions such as powf."},
-    [CAUSE_TENSOR_CORES] = {BOUND_arithmeticCost, "products on the tensor cores",
+    [CAUSE_TENSOR_CORES] = {BOUND_arithmeticCost, "the tensor cores multiply",
                             "the tensor cores are busy, so only fewer products or a narrower type "
                             "helps."},
     [CAUSE_DIVERGENCE] = {BOUND_divergenceCost, "some lanes of a warp work while the others wait",

@@ -69,7 +69,7 @@ static uint64_t warpsPerBlock(const Launch *launch) {
 // Starting blocks is the limit if they are small, or if each thread has next to nothing to do.
 static void addBlockStarts(const Launch *launch) {
     Usage usage = {0};
-    Cause cause = warpsPerBlock(launch) < 4 ? CAUSE_SMALL_BLOCKS : CAUSE_LITTLE_IN_FLIGHT;
+    Cause cause = warpsPerBlock(launch) < 4 ? CAUSE_SMALL_BLOCKS : CAUSE_SHORT_BLOCKS;
     usage.ticks[PART_BLOCK_STARTS][cause] = volumeOf(launch->grid) * BLOCK_START_TICKS;
     emuAddUsage((Location){0}, &usage);
 }

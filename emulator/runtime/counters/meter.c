@@ -95,7 +95,10 @@ static void runSide(Meter *meter, const Running *by, Node *node, Lanes lanes, bo
 }
 
 void emuMeterBranch(Meter *meter, const Running *by, Node *node, Lanes lanes, Lanes taken) {
-    if (node->work[0] == CUEMU_WORK_WAITS)
+    bool inFours = node->work[0] == CUEMU_WORK_WAITS_IN_FOURS;
+    meter->warp.inFlight.passes += inFours && meter->warp.inFlight.loads;
+    if (node->work[0] == CUEMU_WORK_WAITS || meter->warp.inFlight.passes == 4 ||
+        (inFours && !taken))
         waitForLoads(meter);
     if (!hasDiverged(by, lanes))
         meter->warp.splitBy = taken && taken != lanes ? node->usage : meter->warp.splitBy;
@@ -222,6 +225,19 @@ static void endBlock(Meter *meter) {
     meter->block = (Duration){0};
 }
 
+static void endRound(Meter *meter, const Block *block) {
+    uint64_t held = ticksOf(meter->round.slowest, L2_WAIT) * block->warpCount,
+             used = ticksOf(meter->round.all, L2_WAIT);
+    if (meter->round.splitBy && held > used) // The other warps wait for a few lanes of this one.
+        meter->round.splitBy->ticks[PART_WAITING][CAUSE_DIVERGENCE] += held - used;
+    if (meter->blockSerial != block->serial)
+        endBlock(meter);
+    meter->blockSerial = block->serial;
+    meter->block = sumOf(meter->block, sumOf(meter->round.slowest, (Duration){NEAR_WAIT, 0}));
+    memset(&meter->round, 0, sizeof meter->round);
+    meter->isFirstRound = false;
+}
+
 void emuMeterPause(Meter *meter, const Running *by, Node *start) {
     if (meter->isFirstRound) {
         const cuemuKernel *source = by->launch->kernel->source;
@@ -231,16 +247,13 @@ void emuMeterPause(Meter *meter, const Running *by, Node *start) {
         runSide(meter, by, start, by->warp->exists, true);
     }
     waitForLoads(meter);
-    meter->round = longerOf(meter->round, meter->warp.taken);
+    if (ticksOf(meter->warp.taken, L2_WAIT) > ticksOf(meter->round.slowest, L2_WAIT))
+        meter->round.splitBy = meter->warp.splitBy;
+    meter->round.slowest = longerOf(meter->round.slowest, meter->warp.taken);
+    meter->round.all = sumOf(meter->round.all, meter->warp.taken);
     memset(&meter->warp, 0, sizeof meter->warp);
-    if (by->warp + 1 < by->block->warps + by->block->warpCount)
-        return;
-    if (meter->blockSerial != by->block->serial)
-        endBlock(meter);
-    meter->blockSerial = by->block->serial;
-    meter->block = sumOf(meter->block, sumOf(meter->round, (Duration){NEAR_WAIT, 0}));
-    meter->round = (Duration){0};
-    meter->isFirstRound = false;
+    if (by->warp + 1 == by->block->warps + by->block->warpCount)
+        endRound(meter, by->block);
 }
 
 void emuHandInNode(const Node *node, Kernel *kernel) {

@@ -10,7 +10,11 @@
 // One worker's. A round runs each warp of a block once: from one barrier to the next.
 typedef struct {
     Demand demand;
-    Duration round, block;
+    Duration block;
+    struct {
+        Duration slowest, all;
+        Usage *splitBy; // Of the slowest warp.
+    } round;
     uint64_t blockSerial;
     bool isFirstRound;
 
@@ -18,7 +22,7 @@ typedef struct {
         Duration taken;
         Usage *splitBy; // The branch that left only some of its lanes active.
         struct {
-            unsigned loads, fromGlobal;
+            unsigned loads, fromGlobal, passes;
             bool missed;
             uint64_t *blamed;
         } inFlight;

@@ -16,7 +16,7 @@ enum {
     DRAM_SECTOR_TICKS = 11,
     QUEUED_ATOMIC_TICKS = 1024, // All the other multiprocessors are in that queue too.
     BLOCK_START_TICKS = 528,
-    TENSOR_BYTES_PER_TICK = 2048, // Multiply-adds, times the bytes of a factor.
+    TENSOR_BYTES_PER_TICK = 1024, // Multiply-adds, times the bytes of a factor.
 
     // How long a warp waits, which other warps can hide.
     INSTRUCTION_WAIT = 8,
@@ -48,6 +48,7 @@ typedef enum {
     CAUSE_SHARED,
     CAUSE_CONSTANT,
     CAUSE_LITTLE_IN_FLIGHT,
+    CAUSE_SHORT_BLOCKS,
     CAUSE_BANKS,
     CAUSE_GLOBAL_ATOMICS,
     CAUSE_SHARED_ATOMICS,
