@@ -75,13 +75,13 @@ FITTED = (
 
 # The model was frozen before it met these.
 HELD_OUT = (
-    Ladder("block shapes", "block_shapes", "--nx 1024 --ny 256"),
+    Ladder("block shapes", "block_shapes", "--nx 256 --ny 256"),
     Ladder("stencil", "stencil", "--n 2^15"),
     Ladder("3D stencil", "stencil_3d", "--nx 128 --ny 32 --nz 32"),
-    Ladder("scan", SCANS, "--n 2^17", ("scan", "2^24")),
-    Ladder("compaction", "compact", "--n 2^17", ("compaction", "2^24")),
+    Ladder("scan", SCANS, "--n 2^18", ("scan", "2^24")),
+    Ladder("compaction", "compact", "--n 2^18", ("compaction", "2^24")),
     Ladder("merge", "merge", "--n 2^16", ("merge", "2^24")),
-    Ladder("sort", SORTS, "--n 2^15", ("sort", "2^24")),
+    Ladder("sort", SORTS, "--n 2^16", ("sort", "2^24")),
     Ladder("sparse, regular", SPARSE, "--n 2^13", ("spmv", "regular")),
     Ladder("sparse, power law", SPARSE, "--n 2^13", ("spmv", "power-law"), second_input=True),
     Ladder("breadth-first search", "bfs", "--n 2^13"),
