@@ -18,6 +18,7 @@ class Ladder:
     case: tuple[str, str] | None = None  # In the record. Without one, the lesson's own output.
     second_input: bool = False  # The lesson runs each step on two inputs, and this is the later.
     renamed: Mapping[str, str] = field(default_factory=dict)  # From a lesson's name to the record's.
+    left_out: str = ""  # A step.
 
 
 MATMULS = "matmul_naive matmul_tiled matmul_registers matmul_pipelined"
@@ -50,7 +51,8 @@ FITTED = (
         ("sum", "2^24"),
         renamed={"tuned": "float4, four loads in flight"},
     ),
-    Ladder("matmul", MATMULS, "--m 512 --n 512 --k 32", ("matmul", "4096^3")),
+    # "planned" chooses its tiles by the size, so a small product would run another kernel.
+    Ladder("matmul", MATMULS, "--m 512 --n 512 --k 32", ("matmul", "4096^3"), left_out="planned"),
     Ladder("histogram", HISTOGRAMS, "--n 2^20", ("histogram", "2^26")),
     Ladder(
         "histogram, equal bytes",
@@ -84,7 +86,8 @@ HELD_OUT = (
     Ladder("sort", SORTS, "--n 2^16", ("sort", "2^24")),
     Ladder("sparse, regular", SPARSE, "--n 2^13", ("spmv", "regular")),
     Ladder("sparse, power law", SPARSE, "--n 2^13", ("spmv", "power-law"), second_input=True),
-    Ladder("breadth-first search", "bfs", "--n 2^13"),
+    Ladder("search, regular", "bfs", "--n 2^13"),
+    Ladder("search, power law", "bfs", "--n 2^13", second_input=True),
 )
 
 
@@ -102,7 +105,9 @@ def gpu_times(ladder: Ladder) -> list[tuple[str, float]]:
     record = json.loads(RECORD.read_bytes())
     if ladder.case is None:
         timed = re.findall(r"^(.+?) +([\d.]+) ms  spread", record["outputs"][ladder.programs], re.M)
-        return [(step_name(label), float(ms)) for label, ms in timed]
+        steps = [(step_name(label), float(ms)) for label, ms in timed]
+        names = len(dict(steps))  # Those of a second input repeat the first's.
+        return steps[-names:] if ladder.second_input else steps[:names]
     case = next(each for each in record["cases"] if (each["family"], each["size"]) == ladder.case)
     ours = [each for each in case["timings"] if each["role"] in ("step", "tuned")]
-    return [(each["name"], each["median_ms"]) for each in ours]
+    return [(each["name"], each["median_ms"]) for each in ours if each["name"] != ladder.left_out]
