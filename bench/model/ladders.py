@@ -17,7 +17,9 @@ class Ladder:
     size: str  # Their options on the emulator.
     case: tuple[str, str] | None = None  # In the record. Without one, the lesson's own output.
     second_input: bool = False  # The lesson runs each step on two inputs, and this is the later.
-    renamed: Mapping[str, str] = field(default_factory=dict)  # From a lesson's name to the record's.
+    renamed: Mapping[str, str] = field(
+        default_factory=dict
+    )  # From a lesson's name to the record's.
     left_out: str = ""  # A step.
 
 

@@ -1,6 +1,7 @@
 // The report is written once, at the end, however the program ends.
 #include "process/report_file.h"
 
+#include "counters/advice.h"
 #include "counters/totals.h"
 #include "report/diagnostic.h"
 #include "support/json.h"
@@ -45,8 +46,13 @@ static void writeKernel(Text *json, const Kernel *kernel) {
     writeCount(json, "bytesRead", kernel->bytesRead);
     writeCount(json, "bytesWritten", kernel->bytesWritten);
     writeCounters(json, &kernel->counters);
-    if (kernel->counters.cost)
+    if (kernel->counters.cost) {
+        Text explanation = {0};
+        emuExplainCost(&explanation, kernel);
         emuJsonString(json, "bound", cuemuBound(&kernel->counters), SIZE_MAX);
+        emuJsonString(json, "costText", textOf(&explanation), SIZE_MAX);
+        emuClearText(&explanation);
+    }
     emuJsonOpen(json, "lines", '[');
     for (size_t i = 0; i < kernel->lines.count; i++) {
         emuJsonOpen(json, NULL, '{');

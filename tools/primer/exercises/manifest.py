@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -60,6 +60,17 @@ def without_hidden(exercise: Exercise) -> bytes:
     shown = zip(data["cases"], exercise.cases, strict=True)
     data["cases"] = [written for written, case in shown if not case.hidden]
     data.pop("hiddenFiles", None)
+    return _written(data)
+
+
+def with_costs(text: bytes, costs: Mapping[str, float]) -> bytes:
+    """The manifest with the solution's costs, for where the solution cannot go."""
+    data = json.loads(text)
+    data["speed"]["solutionCosts"] = costs
+    return _written(data)
+
+
+def _written(data: Any) -> bytes:
     return (json.dumps(data, indent=2, ensure_ascii=False) + "\n").encode()
 
 
@@ -81,10 +92,11 @@ def _exercise(folder: Path, data: Any) -> Exercise:
     )
     targets = tuple(map(_target, fields.items(data, "targets", dict, [])))
     speed = fields.get(data, "speed", dict, {})
-    fields.only(speed, ("share", "tiers"))
+    fields.only(speed, ("share", "tiers", "solutionCosts"))
     tiers = tuple(map(_tier, fields.items(speed, "tiers", dict) if speed else ()))
     read = cases.read_by(folder / "reference.py") | _read_by(function, targets, tiers)
     seconds = fields.positive(data, "seconds", SECONDS)
+    costs = fields.get(speed, "solutionCosts", dict, {})
     listed = tuple(cases.parse(case, read, seconds) for case in fields.items(data, "cases", dict))
     exercise = Exercise(
         folder=folder,
@@ -98,6 +110,7 @@ def _exercise(folder: Path, data: Any) -> Exercise:
         target_share=fields.positive(data, "targetShare", 0.5, most=1),
         tiers=tiers,
         speed_share=fields.positive(speed, "share", most=1) if speed else 0,
+        solution_costs={label: fields.positive(costs, label, most=2**64) for label in costs},
         files=tuple(fields.items(data, "files", str, [])),
         hidden_files=tuple(fields.items(data, "hiddenFiles", str, [])),
         tolerance=_tolerance(fields.get(data, "tolerance", dict, {})),
@@ -157,17 +170,18 @@ def _target(data: dict[str, Any]) -> Target:
 
 
 def _tier(data: dict[str, Any]) -> Tier:
-    fields.only(data, ("require", "time", "weight", "advice"))
+    fields.only(data, ("require", "time", "cost", "weight", "advice"))
     tier = Tier(
         require=fields.get(data, "require", str, ""),
         time=fields.positive(data, "time", 0),
+        cost=fields.positive(data, "cost", 0),
         weight=fields.positive(data, "weight", 1),
         advice=fields.get(data, "advice", str, ""),
     )
     if tier.require:
         expression.sides(tier.require)
-    elif not tier.time:
-        raise ValueError('each of "tiers" needs "require", "time" or both')
+    elif not (tier.time or tier.cost):
+        raise ValueError('each of "tiers" needs "cost", "require" or "time"')
     return tier
 
 

@@ -112,6 +112,7 @@ class Tier:
 
     require: str  # A comparison over the counters, or nothing.
     time: float  # The most that it may take on a GPU, in times the solution's; or 0.
+    cost: float  # The same for the emulator's modelled cost.
     weight: float
     advice: str
 
@@ -135,6 +136,7 @@ class Exercise:
     target_share: float  # Of a case, that missing a target costs.
     tiers: tuple[Tier, ...]
     speed_share: float  # Of the exercise, that the tiers earn.
+    solution_costs: Mapping[str, float]  # By a case's label. A handout has these and no solution.
     files: tuple[str, ...]  # Patterns.
     hidden_files: tuple[str, ...]
     tolerance: Tolerance
@@ -146,7 +148,7 @@ class Exercise:
     @property
     def needs_gpu(self) -> bool:
         """Whether some of its points cannot be given without one."""
-        timed_only = any(not tier.require for tier in self.tiers)
+        timed_only = any(not (tier.require or tier.cost) for tier in self.tiers)
         return timed_only or any(case.run == "gpu" for case in self.cases)
 
     @property

@@ -1,8 +1,9 @@
-"""The tiers of speed: by the emulator's counters, or on a GPU by time beside the solution's."""
+"""The tiers of speed: by the emulator's counters or cost, or by time on a GPU."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import textwrap
+from collections.abc import Callable, Mapping, Sequence
 
 from primer.errors import PrimerError
 from primer.exercises import judge
@@ -22,7 +23,27 @@ def cases(exercise: Exercise, timed: bool) -> list[Case]:
 
 def conditions(exercise: Exercise, case: Case) -> list[str]:
     counted = case in cases(exercise, timed=False)
-    return [tier.require for tier in exercise.tiers if tier.require and counted]
+    read = [tier.require for tier in exercise.tiers if tier.require]
+    return read + ["cost"] * has_costs(exercise) if counted else []
+
+
+def has_costs(exercise: Exercise) -> bool:
+    return any(tier.cost for tier in exercise.tiers)
+
+
+def costs(exercise: Exercise, problems: Sequence[Problem], solution: Program) -> dict[str, float]:
+    """The solution's modelled cost in each case, by the case's label."""
+    found = {}
+    for problem in problems:
+        run = solution.run(problem, {"CUEMU_COUNTERS": "1"})
+        mistake = judge.emulated(exercise, problem, run)
+        if mistake or not run.report or not run.report.counters.get("cost"):
+            why = mistake.feedback if mistake else "It runs no kernel of its own."
+            raise PrimerError(
+                f"the solution of {exercise.name} has no cost for {problem.case.label}:\n{why}"
+            )
+        found[problem.case.label] = run.report.counters["cost"]
+    return found
 
 
 def slowdown(
@@ -48,23 +69,51 @@ def _seconds(exercise: Exercise, problem: Problem, program: Program) -> float | 
     return min(run.seconds[1:])
 
 
+def _excess(
+    counted: Sequence[judge.Attempt], solution: Mapping[str, float]
+) -> tuple[float, str, str]:
+    """The answer's cost over the solution's where that is worst, a sentence, and the cause."""
+    found = []
+    for attempt in counted:
+        assert attempt.run and attempt.run.report
+        cost = attempt.run.report.counters.get("cost", 0)
+        times = cost / solution[attempt.problem.case.label]
+        said = f"Its modelled cost is {cost:.0f}, which is {times:.2f} x the solution's."
+        found.append((times, said, attempt.run.report.dearest))
+    return max(found)
+
+
 def tiers(
-    exercise: Exercise, attempts: Sequence[judge.Attempt], timing: tuple[float, str] | None
+    exercise: Exercise,
+    attempts: Sequence[judge.Attempt],
+    timing: tuple[float, str] | None,
+    solution_costs: Callable[[], Mapping[str, float]],
 ) -> list[TierResult]:
     """A tier that cannot be measured here is left out."""
     counted = [a for a in attempts if a.problem.case in cases(exercise, timed=False)]
     all_right = all(attempt.values_right for attempt in attempts)
-    results = []
+    is_priced = exercise.solution.is_file() or all(
+        attempt.problem.case.label in exercise.solution_costs for attempt in counted
+    )
+    results, explained = [], False
     for tier in exercise.tiers:
+        cause = ""
         if tier.time and timing:
             label = f"time <= {tier.time:g} x the solution's"
             missed = timing[1] if timing[0] > tier.time else None
-        elif tier.require:
-            label = tier.require
+        elif tier.require or (tier.cost and is_priced):
+            bounds_cost = bool(tier.cost) and is_priced
+            by_cost = f"modelled cost <= {tier.cost:g} x the solution's" * bounds_cost
+            label = " and ".join(filter(None, (tier.require, by_cost)))
             misses = (judge.shortfall(exercise, each, tier.require) for each in counted)
-            missed = next(filter(None, misses), None) if all_right else None
+            missed = next(filter(None, misses), None) if all_right and tier.require else None
+            if all_right and bounds_cost and not missed:
+                times, said, dearest = _excess(counted, solution_costs())
+                if times > tier.cost:
+                    missed, cause, explained = said, "" if explained else dearest, True
         else:
             continue
         why = f"{missed} {tier.advice}".strip() if missed else ""
+        why += textwrap.indent(f"\n{cause}", " " * 10) if cause else ""
         results.append(TierResult(label, tier.weight, all_right and not missed, why))
     return results
