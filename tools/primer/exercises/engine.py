@@ -12,7 +12,7 @@ import contextlib
 import functools
 import os
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -100,7 +100,7 @@ class Examiner(contextlib.ExitStack):
                     if all(attempt.values_right for attempt in attempts):
                         rejection = None  # nvcc itself has the last word.
 
-        tiers = speed.tiers(exercise, attempts, timing)
+        tiers = speed.tiers(exercise, attempts, timing, lambda: self.solution_costs)
         if len(attempts) < len(self._cases) or len(tiers) < len(exercise.tiers):
             notes.append(NOT_COUNTED_NOTE)
         if not tiers and all(attempt.problem.case.starter_passes for attempt in attempts):
@@ -124,6 +124,20 @@ class Examiner(contextlib.ExitStack):
     def refused(self, mistake: Mistake) -> Result:
         cases = tuple(CaseResult(case, mistake, 1) for case in self._cases)
         return Result(self.exercise.name, "emulator", cases)
+
+    @functools.cached_property
+    def solution_costs(self) -> Mapping[str, float]:
+        """In each case that the tiers are judged on. A handout has them on record."""
+        exercise = self.exercise
+        if not exercise.solution.is_file():
+            return exercise.solution_costs
+        problems = [self._problem(case) for case in speed.cases(exercise, timed=False)]
+        with _scratch() as scratch:
+            solution = bundle.on_disk(exercise, exercise.solution)
+            program = Program(exercise, solution, scratch, self._runner)
+            if mistake := program.compile():
+                raise PrimerError(f"the solution does not compile:\n{mistake.feedback}")
+            return speed.costs(exercise, problems, program)
 
     def _problem(self, case: Case) -> Problem:
         if case.label not in self._problems:

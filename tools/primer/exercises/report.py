@@ -26,6 +26,7 @@ class Report:
     handled: tuple[Mistake, ...]  # Faults and failed calls whose error code was looked at.
     counters: Mapping[str, float]  # Whichever the emulator has, summed over the kernels.
     blind_kernels: int  # How many wrote to memory and read none.
+    dearest: str  # What bounds the kernel with the largest modelled cost, if that was counted.
 
 
 def parse(text: bytes, quote: Callable[[str], str]) -> Report | None:
@@ -40,6 +41,7 @@ def parse(text: bytes, quote: Callable[[str], str]) -> Report | None:
             _diagnostics(data, "note", quote),
             _counters(data),
             sum(bool(each["bytesWritten"] and not each["bytesRead"]) for each in data["kernels"]),
+            quote(_dearest(data)),
         )
     except (ValueError, TypeError, LookupError, OverflowError, RecursionError):
         return None
@@ -50,6 +52,11 @@ def _diagnostics(data: Any, severity: str, quote: Callable[[str], str]) -> tuple
     if not all(re.fullmatch(r"[a-z-]{1,40}", found["kind"]) for found in chosen):
         raise ValueError("not a kind of diagnostic")
     return tuple(Mistake(found["kind"], quote(str(found["text"]))) for found in chosen[:10])
+
+
+def _dearest(data: Any) -> str:
+    priced = [each for each in data["kernels"] if "costText" in each]
+    return str(max(priced, key=lambda each: each["counters"]["cost"])["costText"]) if priced else ""
 
 
 def _counters(data: Any) -> dict[str, float]:

@@ -7,11 +7,12 @@ import re
 import secrets
 import string
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from primer import encoding, paths
 from primer.errors import PrimerError
-from primer.exercises import manifest, source, supplied
+from primer.exercises import engine, manifest, source, speed, supplied
 from primer.exercises.model import MANIFEST
 from primer.grading import text
 from primer.grading.model import Task
@@ -65,6 +66,11 @@ def _checker(tasks: Sequence[Task], hidden: bool) -> Files:
             files[f"exercises/{exercise.name}/{inside}"] = path.read_bytes()
         if not hidden and (exercise.hidden_files or any(case.hidden for case in exercise.cases)):
             files[f"exercises/{exercise.name}/{MANIFEST}"] = manifest.without_hidden(exercise)
+        if speed.has_costs(exercise):
+            name = f"exercises/{exercise.name}/{MANIFEST}"
+            cases = tuple(case for case in exercise.cases if hidden or not case.hidden)
+            with engine.Examiner(replace(exercise, cases=cases), seed=1) as examiner:
+                files[name] = manifest.with_costs(files[name], examiner.solution_costs)
     return files
 
 
