@@ -55,7 +55,7 @@ __global__ void broadcast(float *out) {
     float sum = 0;
     for (unsigned k = 0; k < 8; k++)
         sum += table[k];
-    out[globalIndex()] = sum; // broadcast: memory traffic
+    out[globalIndex()] = sum;
 }
 
 __global__ void copyAsync(const float4 *in, float4 *out) {
@@ -216,9 +216,9 @@ REDUCTION(sequential, unsigned s = blockDim.x / 2; s > 0; s >>= 1, t < s, t, t +
 // clang-format off
 STRIDING(oneThread) STRIDING(oneBlock) STRIDING(fewBlocks) STRIDING(blocksOfOne)
 STRIDING(smallInput) STRIDING(crowded)
-// clang-format on
+    // clang-format on
 
-__global__ void integrate(float *out, int steps) {
+    __global__ void integrate(float *out, int steps) {
     float sum = 0;
     for (int k = 0; k < steps; k++)
         sum += 4 / (1 + (float)(k * k));
