@@ -57,6 +57,7 @@ class Outcome:
 
 def _output_of(command: list[str | Path]) -> str:
     environment = {name: value for name, value in os.environ.items() if "CUEMU_" not in name}
+    environment["CUEMU_CHECKS"] = "0"  # The cost is the same, and comes sooner.
     try:
         done = subprocess.run(command, capture_output=True, text=True, env=environment, check=False)
     except OSError as error:

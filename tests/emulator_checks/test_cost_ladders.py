@@ -11,7 +11,7 @@ from checks_support import HERE, RUNNER, SCRATCH
 
 sys.path.append(str(HERE.parents[1] / "bench/model"))
 import comparison
-from compare import measure
+from accuracy import measure
 from costs import Lessons, Outcome, Step
 
 
@@ -36,7 +36,7 @@ class Ladders(unittest.TestCase):
     def test_the_page_shows_it(self):
         page = comparison.PAGE.read_text("utf-8")
         self.assertIn("| Held out |", page)
-        self.assertEqual(page, comparison.filled_page(measured()), "run compare.py --save")
+        self.assertEqual(page, comparison.filled_page(measured()), "run accuracy.py --save")
 
     def test_ties_and_reversals_are_misses_and_close_pairs_are_not_judged(self):
         steps = [Step("", time, cost, "") for time, cost in ((1, 5), (1.4, 4), (3, 5), (9, 1))]

@@ -28,7 +28,7 @@ def main() -> int:
         with tempfile.TemporaryDirectory() as folder:
             sets = measure(Lessons(Path(folder), options.cuemu.absolute()))
     except CompareError as error:
-        sys.exit(f"compare.py: {error}")
+        sys.exit(f"accuracy.py: {error}")
     print(f"The modelled cost beside the record of an {gpu_name()}\n")
     if options.steps:
         print(comparison.steps(sets))
