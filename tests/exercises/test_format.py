@@ -42,7 +42,7 @@ class Manifest(InScratchFolder):
             ({"cases": [{"n": 1, "run": "cpu"}]}, '"run" must be one of'),
             ({"speed": {"share": 0.3, "tiers": []}}, 'at least one of "tiers"'),
             ({"speed": {"share": 30, "tiers": [{"time": 2}]}}, "at most 1"),
-            ({"speed": {"share": 0.3, "tiers": [{"weight": 2}]}}, '"require", "time" or both'),
+            ({"speed": {"share": 0.3, "tiers": [{"weight": 2}]}}, '"cost", "require" or "time"'),
             ({"files": ["../secret"]}, "names no file"),
             ({"targets": [{"require": "atomics", "advice": ""}]}, "one comparison"),
             ({"tolerance": {"absolute": float("nan")}}, "finite"),
