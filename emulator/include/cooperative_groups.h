@@ -74,6 +74,14 @@ class thread_block : public thread_group {
     static CUEMU_INLINE void sync() {
         __syncthreads();
     }
+    struct arrival_token {};
+    // The whole barrier stands where the thread waits.
+    static CUEMU_INLINE arrival_token barrier_arrive() {
+        return {};
+    }
+    static CUEMU_INLINE void barrier_wait(arrival_token &&) {
+        sync();
+    }
     static CUEMU_INLINE unsigned num_threads() {
         return unsigned(cuemu::volumeOf(blockDim));
     }
@@ -103,6 +111,14 @@ class grid_group {
     static CUEMU_INLINE void sync() {
         cuemuGridBarrier();
     }
+    struct arrival_token {};
+    // The whole barrier stands where the thread waits.
+    static CUEMU_INLINE arrival_token barrier_arrive() {
+        return {};
+    }
+    static CUEMU_INLINE void barrier_wait(arrival_token &&) {
+        sync();
+    }
     static CUEMU_INLINE unsigned long long num_blocks() {
         return cuemu::volumeOf(gridDim);
     }
@@ -126,6 +142,13 @@ class grid_group {
     }
     static CUEMU_INLINE dim3 block_index() {
         return thread_block::group_index();
+    }
+    static CUEMU_INLINE dim3 dim_threads() {
+        return dim3(gridDim.x * blockDim.x, gridDim.y * blockDim.y, gridDim.z * blockDim.z);
+    }
+    static CUEMU_INLINE dim3 thread_index() {
+        return dim3(blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y,
+                    blockIdx.z * blockDim.z + threadIdx.z);
     }
     static CUEMU_INLINE dim3 dim_clusters() {
         return cuemu::asDim3(cuemuThisCluster().count);
@@ -383,6 +406,30 @@ CUEMU_INLINE coalesced_group coalesced_threads() {
 }
 template <class Group> CUEMU_INLINE void sync(const Group &group) {
     group.sync();
+}
+template <class Group> CUEMU_INLINE void synchronize(const Group &group) {
+    group.sync();
+}
+template <class Group> CUEMU_INLINE auto thread_rank(const Group &group) {
+    return group.thread_rank();
+}
+template <class Group> CUEMU_INLINE auto group_size(const Group &group) {
+    return group.num_threads();
+}
+
+// CUDA does not say which thread makes the call.
+template <class Group, class Function, class... Arguments>
+CUEMU_INLINE void invoke_one(const Group &group, Function &&function, Arguments &&...arguments) {
+    if (group.thread_rank() == 0)
+        function(std::forward<Arguments>(arguments)...);
+}
+template <class Group, class Function, class... Arguments>
+CUEMU_INLINE auto invoke_one_broadcast(const Group &group, Function &&function,
+                                       Arguments &&...arguments) {
+    std::decay_t<decltype(function(std::forward<Arguments>(arguments)...))> result{};
+    if (group.thread_rank() == 0)
+        result = function(std::forward<Arguments>(arguments)...);
+    return group.shfl(result, 0);
 }
 
 } // namespace cooperative_groups

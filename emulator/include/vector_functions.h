@@ -18,4 +18,10 @@
 
 CUEMU_FOR_EACH_VECTOR_FAMILY(CUEMU_DEFINE_MAKERS)
 
+#define CUEMU_DEFINE_WIDE_MAKER(name, T, bytes)                                                    \
+    CUEMU_DEFINE_MAKER(name##4_##bytes##a, (T x, T y, T z, T w), x, y, z, w)
+
+CUEMU_FOR_EACH_WIDE_FAMILY(CUEMU_DEFINE_WIDE_MAKER, 16)
+CUEMU_FOR_EACH_WIDE_FAMILY(CUEMU_DEFINE_WIDE_MAKER, 32)
+
 #endif

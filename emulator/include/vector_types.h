@@ -38,6 +38,23 @@
 
 CUEMU_FOR_EACH_VECTOR_FAMILY(CUEMU_DEFINE_VECTORS)
 
+// CUDA 13 spells out the alignment of four 8-byte elements, as in double4_16a and double4_32a.
+#define CUEMU_FOR_EACH_WIDE_FAMILY(X, bytes)                                                       \
+    X(long, long, bytes)                                                                           \
+    X(ulong, unsigned long, bytes)                                                                 \
+    X(longlong, long long, bytes)                                                                  \
+    X(ulonglong, unsigned long long, bytes)                                                        \
+    X(double, double, bytes)
+
+#define CUEMU_DEFINE_WIDE_VECTOR(name, T, bytes)                                                   \
+    typedef struct __attribute__((aligned(bytes))) name##4_##bytes##a {                            \
+        T x, y, z, w;                                                                              \
+    }                                                                                              \
+    name##4_##bytes##a;
+
+CUEMU_FOR_EACH_WIDE_FAMILY(CUEMU_DEFINE_WIDE_VECTOR, 16)
+CUEMU_FOR_EACH_WIDE_FAMILY(CUEMU_DEFINE_WIDE_VECTOR, 32)
+
 typedef struct dim3 {
     unsigned int x, y, z;
 #ifdef __cplusplus

@@ -45,6 +45,14 @@ static void rejectCall(ListedCall call, const char *callee, const char *hint) {
     reject(call.review, call.site, format("%s %s", describeFunction(call.caller), callee), hint);
 }
 
+// nvcc lets some such calls in a template pass, and makes them end the program.
+static void rejectDeviceCall(ListedCall call, const char *name) {
+    if (!isGeneric(call.caller) && !findWord(call.caller->body, call.caller->end, "cuemuInKernel"))
+        rejectCall(
+            call, format("calls __device__ function %s", name),
+            format("mark %s `__host__ __device__`, or call it from device code only.", name));
+}
+
 // ---- Overloads that nvcc lacks ----
 
 static const char *typeOfCode(char code) {
@@ -170,7 +178,12 @@ static void judgeExternalCall(ListedCall call) {
     if (!name)
         return;
     unsigned meanings = meaningsOf(call.review, name);
-    if (meanings == MEANS_HOST_FUNCTION && !mayBeBuiltIn(name))
+    if (!runsOnDeviceOnly(call.caller)) {
+        if (meanings == MEANS_DEVICE_FUNCTION && !mayBeBuiltIn(name) &&
+            !isLibraryName(call.review, name) && startsWith(call.symbol->name, "_Z") &&
+            isFreeName(name))
+            rejectDeviceCall(call, textOf(name));
+    } else if (meanings == MEANS_HOST_FUNCTION && !mayBeBuiltIn(name))
         rejectCall(call, format("calls host function %s", textOf(name)),
                    format("mark %s `__host__ __device__`.", textOf(name)));
     else if (!meanings && is(name, call.symbol->name) && isAny(name, HOST_C_FUNCTIONS) &&
@@ -200,11 +213,8 @@ static void judgeUserCall(ListedCall call, const Declaration *callee) {
                    format("%s calls this lambda, which is host code", describeFunction(caller)),
                    "write `__device__` after its captures, and compile with `--extended-lambda`.");
     } else if (!runsOnDeviceOnly(caller) && callee->space == RUNS_ON_DEVICE && !nested &&
-               !callee->isLambda && !isGeneric(caller) &&
-               !findWord(caller->body, caller->end, "cuemuInKernel")) {
-        rejectCall(call, format("calls __device__ function %s", nameOfFunction(callee)),
-                   format("mark %s `__host__ __device__`, or call it from device code only.",
-                          nameOfFunction(callee)));
+               !callee->isLambda) {
+        rejectDeviceCall(call, nameOfFunction(callee));
     }
 }
 
@@ -237,7 +247,7 @@ void judgeCalls(Review *review, const ListedSymbol *caller, const Declaration *f
             judgeUserCall(call, callee);
         else if (runsOnDeviceOnly(function) && standardNameOf(call.symbol->name))
             judgeLibraryCall(call, callee);
-        else if (runsOnDeviceOnly(function) && !start)
+        else if (!start)
             judgeExternalCall(call);
     }
 }

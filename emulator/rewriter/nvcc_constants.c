@@ -21,7 +21,7 @@ static bool sizesArray(Token *token) {
     return false;
 }
 
-static bool mayNeedConstant(Token *token) {
+bool mayNeedConstant(Token *token) {
     Token *start = statementStart(token);
     if (findWord(start, token, "constexpr __shared__ static_assert case template") ||
         sizesArray(token) ||

@@ -114,8 +114,10 @@ Token *localDeclaration(const Declaration *function, const Token *name) {
     for (; at < token; at = stepOver(at))
         piece = is(at, ",") ? at : piece;
     bool isBinding = is(start, "auto") && is(start + 1 + isAny(start + 1, "& &&"), "[");
-    return isBinding || (declares && at == token && findAtDepth(piece, token, "=") == token) ? token
-                                                                                             : NULL;
+    return isBinding || (declares && at == token && token > start &&
+                         findAtDepth(piece, token, "=") == token)
+               ? token
+               : NULL;
 }
 
 Token *runTimeCallIn(const Review *review, Token *first, Token *end) {

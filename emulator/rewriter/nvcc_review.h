@@ -105,6 +105,9 @@ void screenVariables(Review *review, const Declaration *function); // nvcc_varia
 void judgeVariables(Review *review, const ListedSymbol *user, const Declaration *function);
 void judgeDynamicShared(Review *review);
 
+// Whether the token may lie in a constant expression, such as an array's size.
+bool mayNeedConstant(Token *token);
+
 // nvcc_calls.c knows these, and nvcc_suspects.c looks out for them.
 #define HOST_C_FUNCTIONS                                                                           \
     "rand srand rand_r random drand48 lrand48 time exit abort calloc realloc qsort atoi atof "     \

@@ -54,9 +54,13 @@ static bool isDeclaredOnce(const Review *review, const Token *name) {
 
 // The host compiler may put a constant's value in place of its name, so the listing lacks it.
 static bool isSurelyUsed(const Review *review, const Declaration *function, Token *name) {
-    return meaningsOf(review, name) == MEANS_HOST_CONSTANT && isFreeName(name) &&
-           !function->isLambda && !function->isMember && isDeclaredOnce(review, name) &&
-           !(is(name + 1, "[") && findWord(statementStart(name), name, "const constexpr"));
+    unsigned meanings = meaningsOf(review, name);
+    if ((meanings != MEANS_HOST_CONSTANT && meanings != MEANS_CONSTEXPR_ARRAY) ||
+        !isFreeName(name) || function->isLambda || function->isMember || function->isConstexpr)
+        return false;
+    bool mayBeFolded = is(name + 1, "[") && (mayNeedConstant(name) || is(statementEnd(name), "}") ||
+                                             findWord(statementStart(name), name, "const static"));
+    return !mayBeFolded && isDeclaredOnce(review, name);
 }
 
 static bool isDynamicShared(Token *token) {

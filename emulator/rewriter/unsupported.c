@@ -32,7 +32,19 @@ static const Feature headers[] = {
     {"cooperative_groups/", "this part of cooperative groups"},
     {"cuda_awbarrier", "asynchronous barriers"},
     {"cuda_occupancy.h", "the standalone occupancy calculator"},
-    {"cudaTypedefs.h", "the driver API"},
+    {"cudaTypedefs.h cudaProfiler", "the driver API"},
+    {"cudaEGL cudaGLTypedefs.h cudaVDPAU cuda_vdpau_interop.h", "graphics interoperability"},
+    {"nvtx3/ nvToolsExt", "this part of NVTX"},
+    {"nccl_device", "this part of NCCL"},
+    {"nvperf_ generated_cuda generated_nvtx Openacc/cupti Openmp/cupti", "CUPTI"},
+    {"nvJitLink.h nvvm.h nvFatbin.h nvPTXCompiler.h nv_decode.h fatbinary_section.h",
+     "the compiler's libraries"},
+    {"nvblas.h nvjpeg cufile cudalibxt.h", "this library"},
+    {"crt/ sm_20_ sm_30_ sm_32_ sm_35_ sm_60_ sm_61_ common_functions.h host_config.h "
+     "device_types.h "
+     "device_double_functions.h device_atomic_functions.hpp vector_functions.hpp cuda_fp16.hpp "
+     "cuda_bf16.hpp cuda_pipeline_helpers.h cuda_stdint.h cudart_platform.h",
+     "this internal header, which a .cu file does not need"},
 };
 
 static const Feature names[] = {
@@ -54,6 +66,7 @@ static const Feature names[] = {
     {"CUresult CUdevice CUcontext CUmodule CUfunction CUstream CUDA_SUCCESS cuInit cuDevice cuCtx "
      "cuModule cuMem cuLaunch cuDriver cuGetError",
      "the driver API"},
+    {"nvtx", "this part of NVTX"},
     {"multi_grid", "this part of cooperative groups"},
     {"__vabs __vadd __vavg __vcmp __vhadd __vmax __vmin __vneg __vsad __vset __vsub __viadd "
      "__vimax "

@@ -55,6 +55,58 @@ CUEMU_INLINE T reduce(const thread_block_tile<Size, Parent> &tile, T value, Oper
     return value;
 }
 
+// One thread stores the result, in a cuda::atomic, a cuda::atomic_ref or through a pointer.
+template <class Group, class Target, class T, class Operator>
+CUEMU_INLINE void reduce_store_async(const Group &group, Target &&target, T value,
+                                     Operator combine) {
+    value = reduce(group, value, combine);
+    if (group.thread_rank() != 0)
+        return;
+    if constexpr (std::is_pointer_v<std::decay_t<Target>>)
+        *target = value;
+    else
+        target.store(value);
+}
+
+// Each combines a value into a cuda::atomic or a cuda::atomic_ref, and returns what that held.
+#define CUEMU_DEFINE_FETCH(name, fetch)                                                            \
+    template <class Atomic, class T, class U>                                                      \
+    CUEMU_INLINE T cuemuFetch(Atomic &atomic, T value, name<U>) {                                  \
+        return atomic.fetch(value);                                                                \
+    }
+CUEMU_DEFINE_FETCH(plus, fetch_add)
+CUEMU_DEFINE_FETCH(less, fetch_min)
+CUEMU_DEFINE_FETCH(greater, fetch_max)
+CUEMU_DEFINE_FETCH(bit_and, fetch_and)
+CUEMU_DEFINE_FETCH(bit_or, fetch_or)
+CUEMU_DEFINE_FETCH(bit_xor, fetch_xor)
+
+template <class Group, class Atomic, class T, class Operator>
+CUEMU_INLINE void reduce_update_async(const Group &group, Atomic &&atomic, T value,
+                                      Operator combine) {
+    value = reduce(group, value, combine);
+    if (group.thread_rank() == 0)
+        cuemuFetch(atomic, value, combine);
+}
+
+// The group's total goes into the atomic, and the scan starts from what that held.
+template <class Group, class Atomic, class T, class Operator = plus<T>>
+CUEMU_INLINE T exclusive_scan_update(const Group &group, Atomic &&atomic, T value,
+                                     Operator combine = {}) {
+    T total = inclusive_scan(group, value, combine), held = T();
+    T earlier = group.shfl(total, group.thread_rank() - 1);
+    if (group.thread_rank() == group.size() - 1)
+        held = cuemuFetch(atomic, total, combine);
+    held = group.shfl(held, group.size() - 1);
+    return group.thread_rank() == 0 ? held : combine(held, earlier);
+}
+
+template <class Group, class Atomic, class T, class Operator = plus<T>>
+CUEMU_INLINE T inclusive_scan_update(const Group &group, Atomic &&atomic, T value,
+                                     Operator combine = {}) {
+    return combine(exclusive_scan_update(group, atomic, value, combine), value);
+}
+
 } // namespace cooperative_groups
 
 #endif

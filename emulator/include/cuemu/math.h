@@ -15,22 +15,35 @@ namespace cuemu {
 template <class Left, class Right>
 using Arithmetic =
     std::enable_if_t<std::is_arithmetic_v<decltype(Left() + Right())>, decltype(Left() + Right())>;
+
+// A NaN loses to a number, and -0 lies below +0.
+template <class T> CUEMU_INLINE constexpr T smaller(T x, T y) {
+    if constexpr (std::is_floating_point_v<T>)
+        if (x == y)
+            return x == 0 ? -(-x - y) : x;
+    return y < x || x != x ? y : x;
+}
+template <class T> CUEMU_INLINE constexpr T larger(T x, T y) {
+    if constexpr (std::is_floating_point_v<T>)
+        if (x == y)
+            return x == 0 ? x + y : x;
+    return y > x || x != x ? y : x;
+}
 } // namespace cuemu
 
-// A NaN loses to a number, as in fmin and fmax.
 template <class Left, class Right>
 CUEMU_INLINE constexpr cuemu::Arithmetic<Left, Right> min(Left a, Right b) {
     if constexpr (cuemu::nvcc::isAmbiguous<Left, Right>)
         cuemu::rejectedByNvcc<Left, Right, decltype(a + b)>();
     cuemu::Arithmetic<Left, Right> x = a, y = b;
-    return y < x || x != x ? y : x;
+    return cuemu::smaller(x, y);
 }
 template <class Left, class Right>
 CUEMU_INLINE constexpr cuemu::Arithmetic<Left, Right> max(Left a, Right b) {
     if constexpr (cuemu::nvcc::isAmbiguous<Left, Right>)
         cuemu::rejectedByNvcc<Left, Right, decltype(a + b)>();
     cuemu::Arithmetic<Left, Right> x = a, y = b;
-    return y > x || x != x ? y : x;
+    return cuemu::larger(x, y);
 }
 
 #define CUEMU_DEFINE_MIN_MAX(prefix, T)                                                            \
@@ -43,6 +56,18 @@ CUEMU_INLINE constexpr cuemu::Arithmetic<Left, Right> max(Left a, Right b) {
 CUEMU_DEFINE_MIN_MAX(u, unsigned)
 CUEMU_DEFINE_MIN_MAX(ll, long long)
 CUEMU_DEFINE_MIN_MAX(ull, unsigned long long)
+
+// The C library's may return either zero. These stand in for them wherever they are called by name.
+#define CUEMU_DEFINE_EXTREME(name, T, choose)                                                      \
+    extern "C" {                                                                                   \
+    extern CUEMU_INLINE __attribute__((gnu_inline)) T name(T x, T y) noexcept {                    \
+        return cuemu::choose(x, y);                                                                \
+    }                                                                                              \
+    }
+CUEMU_DEFINE_EXTREME(fminf, float, smaller)
+CUEMU_DEFINE_EXTREME(fmaxf, float, larger)
+CUEMU_DEFINE_EXTREME(fmin, double, smaller)
+CUEMU_DEFINE_EXTREME(fmax, double, larger)
 
 // ---- Functions with a second result ----
 
@@ -166,8 +191,9 @@ extern "C" CUEMU_INLINE float __powf(float x, float y) noexcept {
 extern "C" CUEMU_INLINE void __sincosf(float x, float *sine, float *cosine) noexcept {
     cuemu::sincosf(x, sine, cosine);
 }
+// A GPU multiplies by the reciprocal, which is 0 beyond 2^126.
 CUEMU_INLINE float __fdividef(float x, float y) {
-    return x / y;
+    return fabsf(y) > 0x1p126f ? x * copysignf(0, y) : x / y;
 }
 CUEMU_BUILT_IN float fdividef(float x, float y) {
     return x / y;
