@@ -28,9 +28,8 @@ static Text compileProbe(const NvccQuestion *question, Text source, ProbeKind ki
     writeFile(input, source);
     Strings command = {0};
     addItems(&command, question->command);
-    addItems(&command, split(kind == PROBE_ERRORS ? "-fsyntax-only -Wvla -Wsystem-headers"
-                                                  : "-S -O0 -fno-lto -w",
-                             " "));
+    addItems(&command,
+             split(kind == PROBE_ERRORS ? "-fsyntax-only -Wvla" : "-S -O0 -fno-lto -w", " "));
     addItem(&command, input);
     addItem(&command, "-o");
     addItem(&command, listing);

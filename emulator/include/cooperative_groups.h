@@ -407,9 +407,6 @@ CUEMU_INLINE coalesced_group coalesced_threads() {
 template <class Group> CUEMU_INLINE void sync(const Group &group) {
     group.sync();
 }
-template <class Group> CUEMU_INLINE void synchronize(const Group &group) {
-    group.sync();
-}
 template <class Group> CUEMU_INLINE auto thread_rank(const Group &group) {
     return group.thread_rank();
 }

@@ -47,7 +47,7 @@ static void rejectCall(ListedCall call, const char *callee, const char *hint) {
 
 // nvcc lets some such calls in a template pass, and makes them end the program.
 static void rejectDeviceCall(ListedCall call, const char *name) {
-    if (!isGeneric(call.caller) && !findWord(call.caller->body, call.caller->end, "cuemuInKernel"))
+    if (!isGeneric(call.caller))
         rejectCall(
             call, format("calls __device__ function %s", name),
             format("mark %s `__host__ __device__`, or call it from device code only.", name));
@@ -169,7 +169,9 @@ static void judgeLibraryCall(ListedCall call, const Declaration *callee) {
     Token *written = callee ? calledName(call, callee->name) : NULL;
     if ((equal(name, "min") || equal(name, "max")) && !(written && isStandardName(written)))
         return;
-    rejectStandardCall(call, name);
+    // cuda::std::addressof and its like are the host library's here, but not under nvcc.
+    if (!(written && is(written - 1, "::") && is(written - 2, "std") && !isStandardName(written)))
+        rejectStandardCall(call, name);
 }
 
 // A function that another file defines is known by its name alone.
@@ -197,6 +199,13 @@ static void judgeExternalCall(ListedCall call) {
 
 // ---- The user's own functions ----
 
+static bool isInLaunch(Token *site) {
+    for (Token *token = statementStart(site), *end = statementEnd(site); token < end; token++)
+        if (startsLaunch(token))
+            return true;
+    return false;
+}
+
 static void judgeUserCall(ListedCall call, const Declaration *callee) {
     const Declaration *caller = call.caller;
     Token *nested = nestedAround(callee, call.symbol->start);
@@ -214,7 +223,8 @@ static void judgeUserCall(ListedCall call, const Declaration *callee) {
                    "write `__device__` after its captures, and compile with `--extended-lambda`.");
     } else if (!runsOnDeviceOnly(caller) && callee->space == RUNS_ON_DEVICE && !nested &&
                !callee->isLambda) {
-        rejectDeviceCall(call, nameOfFunction(callee));
+        if (!isInLaunch(call.site)) // Arguments reach a kernel as bytes.
+            rejectDeviceCall(call, nameOfFunction(callee));
     }
 }
 
@@ -224,7 +234,7 @@ void judgeCalls(Review *review, const ListedSymbol *caller, const Declaration *f
     Token *nested = nestedAround(function, caller->start);
     bool isWrapper = function->space == RUNS_AS_KERNEL && !startsWith(caller->name, "_ZZ");
     bool isJudged = runsOnDeviceOnly(function)
-                        ? caller->isReached && !isWrapper && (!nested || is(nested, "["))
+                        ? caller->meets >= IF_REACHED && !isWrapper && (!nested || is(nested, "["))
                         : !nested;
     for (size_t i = 0; i < caller->uses.count; i++) {
         SymbolUse use = caller->uses.items[i];
@@ -242,6 +252,10 @@ void judgeCalls(Review *review, const ListedSymbol *caller, const Declaration *f
         if (callee && !isUsers)
             judgeOwnHeaders(call, callee);
         if (!isJudged || (function->space == RUNS_AS_KERNEL && use.site <= function->body))
+            continue;
+        // A constructor destroys its members if it throws, which on a GPU it cannot.
+        if (strstr(caller->name, "C2") &&
+            (endsWith(call.symbol->name, "D1Ev") || endsWith(call.symbol->name, "D2Ev")))
             continue;
         if (callee && isUsers)
             judgeUserCall(call, callee);

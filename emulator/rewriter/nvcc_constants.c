@@ -142,8 +142,8 @@ void checkConstants(Review *review) {
         if (!token || token->inSystemHeader)
             continue;
         const Declaration *function = functionAround(review->outline.functions, token);
-        bool isOnDevice = function && function->space != RUNS_ON_HOST &&
-                          !findWord(function->body, function->end, "cuemuInKernel");
+        bool isOnDevice =
+            function && function->space != RUNS_ON_HOST && hasPlainSpace(review, function);
         if (!strstr(line, ": error: ") && !(isOnDevice && strstr(line, "[-Wvla")))
             continue;
         for (Doubt *doubt = doubts.items; doubt < doubts.items + doubts.count; doubt++)

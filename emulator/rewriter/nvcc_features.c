@@ -102,7 +102,7 @@ static void checkArchitecture(Review *review, const Declaration *function, Token
                feature.architecture / 10, question->architecture / 10);
     const char *hint = format("compile with `-arch=sm_%d`.", feature.architecture / 10);
     if (isAssembly)
-        rejectIf(review, IF_REACHED, function, word, cause, hint);
+        rejectIf(review, IF_RUN, function, word, cause, hint);
     else
         rejectIn(review, function, word, cause, hint);
 }

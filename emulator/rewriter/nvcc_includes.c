@@ -13,10 +13,10 @@ static const struct {
 } leakedHeaders[] = {
     {"stdio",
      "printf fprintf sprintf snprintf puts putchar getchar scanf fscanf sscanf fopen fclose fflush "
-     "fgets fputs fread fwrite perror FILE stdin stdout stderr",
+     "fgets fputs fread fwrite perror FILE",
      "cuda.h cublas_v2.h"},
     {"stdint",
-     "uint8_t uint16_t uint32_t uint64_t uintptr_t intptr_t uintmax_t intmax_t uint_fast8_t "
+     "uint8_t uint16_t uint32_t uint64_t uintptr_t uintmax_t intmax_t uint_fast8_t "
      "uint_fast16_t uint_fast32_t uint_fast64_t int_fast32_t int_fast64_t",
      ""},
     {"assert", "__assert_fail", "cuda.h cublas_v2.h"},
@@ -32,15 +32,16 @@ static bool mayInclude(const char *path, const char *stem) {
     Text text;
     if (readFile(path, LARGEST_SOURCE, &text) || strlen(text.data) < text.length)
         return true;
-    const char *inC = format("%s.h", stem), *inCxx = format("c%s", stem);
     for (const char *word = text.data; (word = strstr(word, "include")) != NULL; word++) {
-        const char *mark = word, *name = word + strcspn(word, "<\"\n");
-        while (mark > text.data && strchr(" \t", mark[-1]))
-            mark--;
-        if (mark == text.data || mark[-1] != '#' || (mark - text.data > 2 && mark[-2] == '/') ||
-            (mark - text.data > 3 && startsWith(mark - 4, "// ")))
-            continue;
-        if (!*name || *name == '\n' || startsWith(name + 1, inC) || startsWith(name + 1, inCxx))
+        const char *line = word;
+        while (line > text.data && line[-1] != '\n' && line[-1] != '\r')
+            line--;
+        line = copyBytes(line, (size_t)(word - line) + strcspn(word, "\r\n"));
+        bool namesHeader = strpbrk(line, "<\"") != NULL; // Otherwise a macro does.
+        if (strchr(line, '#') && !startsWith(line + strspn(line, " \t"), "//") &&
+            (strstr(line, stem) || (equal(stem, "stdio") && strstr(line, "/FILE.h")) ||
+             (!namesHeader && line[strspn(line, " \t")] == '#' &&
+              startsWith(line + strspn(line, "# \t"), "include"))))
             return true;
     }
     return false;
@@ -56,6 +57,8 @@ static bool isIncluded(const NvccQuestion *question, const char *stem, const cha
         if (*inclusion->file == '<')
             continue;
         bool isOwn = startsWith(inclusion->file, question->ownHeaders);
+        if (isOwn && equal(name, "cccl.h")) // Under nvcc, CCCL includes far more than here.
+            return true;
         if (!inclusion->isFromSystem)
             isOurs = isOwn || *inclusion->from.file == '<';
         bool isAsked = !inclusion->isFromSystem ? *inclusion->from.file != '<' : !isOurs;
@@ -79,10 +82,12 @@ static Token *firstUseOf(const Review *review, const char *names) {
         if (token->inSystemHeader || !isFreeName(token) || !isAny(token, names) ||
             meaningsOf(review, token) || mayBeForDevicePass(review, token))
             continue;
-        const Declaration *function = functionAround(review->outline.functions, token);
-        bool isDeclared = function && !is(token + 1, "(") && isAny(token + 1, "; = , [") &&
-                          localDeclaration(function, token);
-        return isDeclared || is(token - 1, "auto") ? NULL : token;
+        // A variable, a constant or a local typedef may have such a name too.
+        bool isType = is(token, "FILE") || endsWith(textOf(token), "_t");
+        if (isType && isAny(token + 1, "; = }"))
+            return NULL;
+        if (isType ? !is(token + 1, ",") : is(token + 1, "(") && !is(token - 1, "auto"))
+            return token;
     }
     return NULL;
 }
@@ -91,10 +96,13 @@ void checkIncludes(Review *review) {
     for (size_t i = 0; i < COUNT_OF(leakedHeaders); i++) {
         const char *stem = leakedHeaders[i].stem;
         Token *use = firstUseOf(review, leakedHeaders[i].names);
-        if (use && !isIncluded(review->question, stem, leakedHeaders[i].notFrom))
-            reject(review, use,
-                   format("%s is not declared, since nothing includes <%s.h>",
-                          is(use, "__assert_fail") ? "assert" : textOf(use), stem),
-                   format("add `#include <%s.h>` at the top of the file.", stem));
+        if (!use || isIncluded(review->question, stem, leakedHeaders[i].notFrom))
+            continue;
+        const Declaration *function = functionAround(review->outline.functions, use);
+        bool waitsForUse = function && isGeneric(function) && is(use + 1, "(");
+        rejectIf(review, waitsForUse ? IF_COMPILED : ALWAYS, function, use,
+                 format("%s is not declared, since nothing includes <%s.h>",
+                        is(use, "__assert_fail") ? "assert" : textOf(use), stem),
+                 format("add `#include <%s.h>` at the top of the file.", stem));
     }
 }

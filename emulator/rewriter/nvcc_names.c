@@ -84,6 +84,9 @@ Token *nextInBody(const Declaration *function, Token *token) {
             return token;
         else if (is(token + 1, "(") && isAny(token, "sizeof decltype noexcept alignof __typeof__"))
             token = stepOver(token + 1);
+        else if (is(token, "sizeof"))
+            token = findAtDepth(token + 2 + is(token + 1, "*"), function->body->partner,
+                                "/ * + - , ; ) ] }");
         else if (isAny(token, "struct class union") && is(statementEnd(token), "{"))
             token = stepOver(statementEnd(token)); // A local class has functions of its own.
         else
@@ -155,6 +158,8 @@ bool isLibraryName(const Review *review, const Token *name) {
 }
 
 bool hasPlainSpace(const Review *review, const Declaration *function) {
+    if (review->question->devicePass && (function->space == RUNS_ON_BOTH || function->isLambda))
+        return false;
     const char *name = nameOfFunction(function);
     return !(lookUp(&review->declaredSpaces, name, strlen(name)) & ~(1U << function->space));
 }
@@ -190,6 +195,14 @@ static void surveyUnnamedCalls(Review *review, const Declaration *function) {
 static void surveyFunction(Review *review, const Declaration *function) {
     if (function->isLambda || function->name->inSystemHeader)
         return;
+    Token *heading = function->body ? function->body : function->end;
+    if (findWord(function->start, function->name, "consteval") ||
+        findWord(function->parameters, heading, "__device__")) {
+        const char *name = nameOfFunction(function); // Either side may call it.
+        addMeaning(review, function->name, MEANS_BOTH_FUNCTION);
+        *entryFor(&review->declaredSpaces, name, strlen(name)) |= MEANS_BOTH_FUNCTION;
+        return;
+    }
     bool isHostConstexpr = function->space == RUNS_ON_HOST && function->isConstexpr;
     addMeaning(review, function->name,
                isHostConstexpr ? MEANS_HOST_CONSTEXPR : 1U << function->space);
@@ -213,8 +226,10 @@ static unsigned meaningOfData(const Review *review, const Declaration *data, Tok
         return isArray ? MEANS_CONSTEXPR_ARRAY : MEANS_OTHER_DATA;
     if (!findWord(first, firstName, "const") || (isPointer && !is(name - 1, "const")))
         return is(name - 1, "&") ? MEANS_OTHER_DATA : MEANS_HOST_VARIABLE;
-    return isArray || runTimeCallIn(review, name + 1, declarator.end) ? MEANS_HOST_CONSTANT
-                                                                      : MEANS_OTHER_DATA;
+    if (isArray)
+        return MEANS_CONST_ARRAY;
+    return runTimeCallIn(review, name + 1, declarator.end) ? MEANS_COMPUTED_CONST
+                                                           : MEANS_OTHER_DATA;
 }
 
 static void surveyData(Review *review, const Declaration *data, bool isOnDevice) {

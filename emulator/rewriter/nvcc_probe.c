@@ -30,13 +30,16 @@ static void preventInlining(Text text) {
 
 Probe makeProbe(Tokens tokens, const char *opening) {
     Probe probe = {.text = emptyText()};
-    // As a system header, it may do all that the real ones in it do.
-    addString(&probe.text, "# 1 \"" PROBE_FILE "\"\n# 1 \"" PROBE_FILE "\" 1 3\n");
+    addString(&probe.text, "# 1 \"" PROBE_FILE "\"\n");
     addString(&probe.text, opening);
     APPEND(probe.lines, NULL);
     for (Token *token = tokens.first; token < tokens.end; token++) {
+        bool startsLine = !continuesPrevious(token);
+        if (startsLine && token->inSystemHeader != token[-1].inSystemHeader)
+            addString(&probe.text, format("\n# %zu \"" PROBE_FILE "\"%s", probe.lines.count + 1,
+                                          token->inSystemHeader ? " 3" : ""));
         size_t from = probe.text.length;
-        if (!continuesPrevious(token))
+        if (startsLine)
             addChar(&probe.text, '\n');
         if (token->before || token->replacement || token->after)
             addString(&probe.text, editedText(token, token + 1));

@@ -19,6 +19,14 @@ Probe makeProbe(Tokens tokens, const char *opening);
 // NULL if there is no such line.
 Token *tokenOnLine(const Probe *probe, long line);
 
+// nvcc does not check all code alike. Each of these implies the one before it.
+typedef enum {
+    ALWAYS,
+    IF_COMPILED, // A template must have been used.
+    IF_REACHED,  // From a kernel, or from a device function that another file could call.
+    IF_RUN,      // From a kernel.
+} Condition;
+
 typedef struct {
     unsigned symbol; // Its index in the listing.
     Token *site;     // NULL in data.
@@ -29,7 +37,7 @@ typedef struct {
     const char *name; // Mangled.
     Token *start;     // Where its code begins; NULL for data and for what another file defines.
     bool isStrong;    // Neither inline, nor a template, nor static.
-    bool isReached;   // From device code. The rules set this.
+    Condition meets;  // The rules set this.
     struct {
         SymbolUse *items;
         size_t count;

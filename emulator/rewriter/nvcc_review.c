@@ -39,15 +39,16 @@ static const Declaration *sourceOf(const Review *review, const ListedSymbol *sym
     return functionAround(review->outline.functions, symbol->start);
 }
 
-static void markReached(Review *review, ListedSymbol *symbol) {
+// nvcc may put a constexpr function's result in place of the call, and never look inside.
+static void markReached(Review *review, ListedSymbol *symbol, Condition how) {
     const Declaration *function = sourceOf(review, symbol);
-    if (symbol->isReached || (function && function->space == RUNS_ON_HOST))
+    if (symbol->meets >= how ||
+        (function && (function->space == RUNS_ON_HOST || function->isConstexpr ||
+                      !hasPlainSpace(review, function))))
         return;
-    symbol->isReached = true;
-    if (function && findWord(function->body, function->end, "cuemuInKernel"))
-        return; // It has a body for each side, and the host's is no concern of the device.
+    symbol->meets = how;
     for (size_t i = 0; i < symbol->uses.count; i++)
-        markReached(review, &review->listing.items[symbol->uses.items[i].symbol]);
+        markReached(review, &review->listing.items[symbol->uses.items[i].symbol], how);
 }
 
 // nvcc makes device code of every kernel, of what other files could call, and of all they use.
@@ -58,8 +59,8 @@ static void judgeListing(Review *review) {
     for (ListedSymbol *symbol = listing.items; symbol < listing.items + listing.count; symbol++) {
         const Declaration *function = sourceOf(review, symbol);
         if (function && (symbol->isStrong || function->space == RUNS_AS_KERNEL) &&
-            !startsWith(symbol->name, "_ZZ") && hasPlainSpace(review, function))
-            markReached(review, symbol);
+            !startsWith(symbol->name, "_ZZ"))
+            markReached(review, symbol, function->space == RUNS_AS_KERNEL ? IF_RUN : IF_REACHED);
     }
     for (ListedSymbol *symbol = listing.items; symbol < listing.items + listing.count; symbol++) {
         const Declaration *function = sourceOf(review, symbol);
@@ -81,7 +82,7 @@ static bool meetsCondition(const Review *review, const Rejection *rejection) {
     const Token *last = isWhole ? function->end - 1 : statementEnd(rejection->token);
     for (size_t i = 0; i < review->listing.count; i++) {
         const ListedSymbol *symbol = &review->listing.items[i];
-        if (rejection->condition == IF_REACHED && !symbol->isReached)
+        if (rejection->condition > IF_COMPILED && symbol->meets < rejection->condition)
             continue;
         for (size_t j = 0; j < symbol->code.count; j++)
             if (symbol->code.items[j] >= first && symbol->code.items[j] <= last &&

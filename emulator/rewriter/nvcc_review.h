@@ -14,19 +14,17 @@ enum {
     MEANS_KERNEL = 1 << RUNS_AS_KERNEL,
     MEANS_HOST_CONSTEXPR = 1 << 4, // In place of MEANS_HOST_FUNCTION.
     MEANS_FUNCTION = (1 << 5) - 1,
-    MEANS_HOST_VARIABLE = 1 << 5, // Any use that needs its address is wrong on the device.
-    MEANS_HOST_CONSTANT = 1 << 6, // An array or a computed value, which nvcc does not copy there.
+    MEANS_HOST_VARIABLE = 1 << 5,
+    MEANS_CONST_ARRAY = 1 << 6,
     MEANS_CONSTEXPR_ARRAY = 1 << 7,
-    MEANS_OTHER_DATA = 1 << 8,
-    MEANS_FIELD = 1 << 9,
-    MEANS_TYPE = 1 << 10,
-    MEANS_HOST_TYPE = 1 << 11,       // Using it may call a host function without naming one.
-    MEANS_DEVICE_TYPE = 1 << 12,     // The same for a __device__ function.
-    MEANS_KERNEL_TEMPLATE = 1 << 13, // Beside MEANS_KERNEL.
+    MEANS_COMPUTED_CONST = 1 << 8, // Such as `const double pi = acos(-1.0)`.
+    MEANS_OTHER_DATA = 1 << 9,     // Device code may use it, unlike the four above.
+    MEANS_FIELD = 1 << 10,
+    MEANS_TYPE = 1 << 11,
+    MEANS_HOST_TYPE = 1 << 12,       // Using it may call a host function without naming one.
+    MEANS_DEVICE_TYPE = 1 << 13,     // The same for a __device__ function.
+    MEANS_KERNEL_TEMPLATE = 1 << 14, // Beside MEANS_KERNEL.
 };
-
-// nvcc checks a template only where it is used, and some things only in code that a GPU can reach.
-typedef enum { ALWAYS, IF_COMPILED, IF_REACHED } Condition;
 
 typedef struct {
     Token *token;
@@ -65,7 +63,8 @@ void surveyNames(Review *review);
 unsigned meaningsOf(const Review *review, const Token *name);
 // Whether a system header defines a function of this name, which a call might mean instead.
 bool isLibraryName(const Review *review, const Token *name);
-// False if another declaration may give the function a different execution space.
+// False if another declaration may give the function a different execution space, or if
+// __CUDA_ARCH__ may give it another body than the one in hand. Such functions are not judged.
 bool hasPlainSpace(const Review *review, const Declaration *function);
 // The innermost function with a body that holds the token, or NULL.
 const Declaration *functionAround(Declarations functions, const Token *token);

@@ -5,15 +5,53 @@
 
 #include <string.h>
 
-enum { HOST_DATA = MEANS_HOST_VARIABLE | MEANS_HOST_CONSTANT | MEANS_CONSTEXPR_ARRAY };
+enum {
+    HOST_DATA =
+        MEANS_HOST_VARIABLE | MEANS_CONST_ARRAY | MEANS_CONSTEXPR_ARRAY | MEANS_COMPUTED_CONST
+};
+
+static bool hasVariableIndex(const Declaration *function, Token *name) {
+    Token *end = name + 1;
+    while (is(end, "["))
+        end = stepOver(end);
+    for (Token *token = name + 1; token < end; token++) {
+        Token *local = token->kind == TOKEN_WORD ? localDeclaration(function, token) : NULL;
+        if (isAny(token, "threadIdx blockIdx") ||
+            (local && local > function->parameters &&
+             !findWord(statementStart(local), local, "const constexpr")))
+            return true;
+    }
+    return false;
+}
+
+// nvcc does read a[1] of a constant array in an initializer, in a constexpr function's arguments
+// and for a member. It objects in a plain statement.
+static bool mayBeFolded(const Declaration *function, Token *name) {
+    if (hasVariableIndex(function, name))
+        return false;
+    Token *start = statementStart(name), *after = name + 1;
+    while (is(after, "["))
+        after = stepOver(after);
+    for (Token *open = start; open < name; open++)
+        if (is(open, "(") && open->partner > name && !is(open - 1, "if") &&
+            (open[-1].kind == TOKEN_WORD || is(open - 1, ">")))
+            return true;
+    bool mayDeclare = start->kind == TOKEN_WORD && !isAny(start, "return if") &&
+                      (start[1].kind == TOKEN_WORD || isAny(start + 1, "* & < ::"));
+    return mayDeclare || !isFreeName(name) || is(after, ".") || mayNeedConstant(name) ||
+           !(is(statementEnd(name), ";") || is(start, "if"));
+}
 
 static bool mayBeHostData(const Review *review, const Declaration *function, Token *name) {
     unsigned meanings = meaningsOf(review, name);
     if (!function->isMember)
         meanings &= ~MEANS_FIELD;
     if (!(meanings & HOST_DATA) || (meanings & ~HOST_DATA) || isAny(name - 1, ". ->") ||
-        (meanings == MEANS_CONSTEXPR_ARRAY && !is(name + 1, "[")) ||
         (is(name - 1, ")") && is(name - 2, "void")))
+        return false;
+    if (meanings != MEANS_HOST_VARIABLE &&
+        (is(name + 1, "[") ? mayBeFolded(function, name)
+                           : (meanings & MEANS_CONSTEXPR_ARRAY) && !is(name - 1, ":")))
         return false;
     return is(name - 1, "::") || !localDeclaration(function, name);
 }
@@ -28,7 +66,7 @@ static void rejectHostData(Review *review, Condition condition, const Declaratio
             ? format("pass %s to the kernel as an argument, or declare it `__device__` and "
                      "set it with cudaMemcpyToSymbol.",
                      text)
-        : is(name + 1, "[")
+        : meaningsOf(review, name) != MEANS_COMPUTED_CONST
             ? format("declare %s `__constant__`, or pass the kernel a copy in device memory.", text)
             : format("write the value of %s as a number, or pass it to the kernel as an "
                      "argument.",
@@ -55,12 +93,12 @@ static bool isDeclaredOnce(const Review *review, const Token *name) {
 // The host compiler may put a constant's value in place of its name, so the listing lacks it.
 static bool isSurelyUsed(const Review *review, const Declaration *function, Token *name) {
     unsigned meanings = meaningsOf(review, name);
-    if ((meanings != MEANS_HOST_CONSTANT && meanings != MEANS_CONSTEXPR_ARRAY) ||
-        !isFreeName(name) || function->isLambda || function->isMember || function->isConstexpr)
+    if ((meanings & MEANS_HOST_VARIABLE) || !isFreeName(name) || function->isLambda ||
+        function->isMember)
         return false;
-    bool mayBeFolded = is(name + 1, "[") && (mayNeedConstant(name) || is(statementEnd(name), "}") ||
-                                             findWord(statementStart(name), name, "const static"));
-    return !mayBeFolded && isDeclaredOnce(review, name);
+    if (meanings != MEANS_COMPUTED_CONST && !is(name + 1, "["))
+        return false;
+    return isDeclaredOnce(review, name);
 }
 
 static bool isDynamicShared(Token *token) {
@@ -84,7 +122,7 @@ static void screenDynamicShared(Review *review, const Declaration *function, Tok
 }
 
 void screenVariables(Review *review, const Declaration *function) {
-    if (function->space == RUNS_ON_HOST || findWord(function->body, function->end, "cuemuInKernel"))
+    if (function->space == RUNS_ON_HOST)
         return;
     FOR_EACH_IN_BODY (token, function) {
         if (token->kind != TOKEN_WORD)
@@ -108,7 +146,7 @@ static bool isSymbolOf(const char *symbol, const Token *name) {
 }
 
 void judgeVariables(Review *review, const ListedSymbol *user, const Declaration *function) {
-    if (!user->isReached || findWord(function->body, function->end, "cuemuInKernel"))
+    if (user->meets < IF_REACHED)
         return;
     FOR_EACH_IN_BODY (token, function) {
         if (token->kind != TOKEN_WORD || !mayBeHostData(review, function, token))

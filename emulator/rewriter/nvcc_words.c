@@ -1,6 +1,8 @@
 // The rules about host and device code that a word or two settle, with no help from the compiler.
 #include "rewriter/nvcc_review.h"
 
+#include <stdlib.h>
+
 #define DEVICE_BUILT_INS                                                                           \
     "atomicAdd atomicSub atomicExch atomicMin atomicMax atomicInc atomicDec atomicCAS atomicAnd "  \
     "atomicOr atomicXor __syncthreads __syncthreads_count __syncthreads_and __syncthreads_or "     \
@@ -40,7 +42,8 @@ static void checkConstexprCall(Review *review, const Declaration *function, Toke
     Token *limits = is(name, "numeric_limits") && is(name + 1, "<") && isStandardName(name)
                         ? closingAngle(name + 1)
                         : NULL;
-    if (limits && is(limits + 1, "::") && is(limits + 3, "("))
+    if (limits && is(limits + 1, "::") && is(limits + 3, "(") &&
+        !(meaningsOf(review, limits + 2) & (MEANS_DEVICE_FUNCTION | MEANS_BOTH_FUNCTION)))
         rejectIn(review, function, name,
                  format("%s calls std::numeric_limits::%s, a constexpr host function",
                         describeFunction(function), textOf(limits + 2)),
@@ -78,7 +81,7 @@ static void checkDeviceWord(Review *review, const Declaration *function, Token *
         rejectIn(review, function, word, "device code cannot use thread_local",
                  "remove `thread_local`: each thread has its own local variables.");
     else if (isAny(word, "__constant__ __device__") && runsOnDeviceOnly(function) &&
-             !isAny(word - 1, "] __host__") &&
+             !isAny(word - 1, "] ) __host__") &&
              !findWord(statementStart(word), statementEnd(word), "static extern __shared__") &&
              !readDeclaration(statementStart(word), function->end).parameters)
         rejectIn(review, function, word,
@@ -88,8 +91,6 @@ static void checkDeviceWord(Review *review, const Declaration *function, Token *
 }
 
 void checkWords(Review *review, const Declaration *function) {
-    if (findWord(function->body, function->end, "cuemuInKernel"))
-        return; // Its tokens are those of two bodies, one for each side.
     FOR_EACH_IN_BODY (token, function) {
         if (token->kind != TOKEN_WORD)
             continue;
@@ -123,7 +124,7 @@ static void checkLambda(Review *review, Token *open) {
 
 static void checkKernelHeading(Review *review, const Declaration *kernel) {
     Token *name = kernel->name;
-    if (is(name - 1, "auto") && !is(stepOver(kernel->parameters), "->"))
+    if (is(name - 1, "auto") && !findWord(kernel->parameters->partner, kernel->end, "void"))
         reject(review, name, format("kernel %s cannot have a deduced return type", textOf(name)),
                "write `void` in place of auto.");
     else if (kernel->isMember && !is(name - 1, "::") && !findWord(kernel->start, name, "friend"))
@@ -141,7 +142,42 @@ static void checkInitializer(Review *review, const Declaration *variable) {
             "write the value as a number, or set it from the host with cudaMemcpyToSymbol.");
 }
 
+// No more than the bytes of an array such as `float a[64 * 64][3]`; 0 if that is hard to say.
+static double leastBytesOf(const Declaration *variable) {
+    Token *name = readDeclarator(variable->specifiers, variable->end, variable->members).name;
+    if (!name || !is(name + 1, "[") ||
+        findWord(variable->start, name, "static extern const constexpr"))
+        return 0;
+    double bytes = isAny(name - 1, "float4 int4 uint4")                              ? 16
+                   : isAny(name - 1, "double float2 int2")                           ? 8
+                   : isAny(name - 1, "float int uint32_t") && !is(name - 2, "short") ? 4
+                                                                                     : 1;
+    for (Token *open = name + 1; is(open, "["); open = stepOver(open)) {
+        for (Token *token = open + 1; token < open->partner; token++) {
+            if (token->kind != TOKEN_NUMBER && !isAny(token, "* ( )"))
+                return 0;
+            bytes *= token->kind == TOKEN_NUMBER ? (double)strtol(token->text, NULL, 0) : 1;
+        }
+    }
+    return bytes;
+}
+
+// variables.c refuses one variable that is too large by itself.
+static void checkConstantMemory(Review *review) {
+    double total = 0;
+    for (size_t i = 0; i < review->outline.variables.count && total <= 65536; i++) {
+        const Declaration *variable = &review->outline.variables.items[i];
+        Token *keyword = findWord(variable->start, variable->end, "__constant__");
+        bool mayBeDropped = variable->scope && is(variable->scope - 1, "namespace");
+        if (keyword && !mayBeDropped && (total += leastBytesOf(variable)) > 65536)
+            reject(review, keyword,
+                   "a file's __constant__ variables may take at most 64 KiB together",
+                   "declare this one `__device__` instead.");
+    }
+}
+
 void checkDeclarations(Review *review) {
+    checkConstantMemory(review);
     for (Token *token = review->tokens.first; token < review->tokens.end; token++)
         if (!token->inSystemHeader && is(token, "[") && isDeviceLambda(token))
             checkLambda(review, token);
