@@ -43,7 +43,7 @@ class Case:
         source = re.sub("//! .*", "", self.source)
         for old, new in self.edits:
             assert old in source, f"{self.name}: nothing to edit"
-            source = source.replace(old, new.strip(), 1)
+            source = source.replace(old, new.strip().replace("\\n", "\n"), 1)
         options = self.options + self.more_flags
         return replace(self, number=self.number + 1000, source=source, options=options)
 
@@ -197,5 +197,6 @@ class NvccVerdictTest(CuemuTest):
 
     def test_it_accepts_the_rest_and_what_the_hints_lead_to(self):
         for batch in batches(ACCEPTED + MENDED):
-            done = self.nvcc(batch, "-c")
+            # The flags concern device code only, and half of the time goes into the host's.
+            done = self.nvcc(batch, "-cubin" if batch[0].flags else "-c")
             self.assertEqual(done.returncode, 0, done.stderr)
