@@ -1,5 +1,7 @@
 #include "rewriter/passes.h"
 
+#include "rewriter/parameters.h"
+
 #include <string.h>
 
 // cudaFree, cublasSgemm and the like.
@@ -64,14 +66,27 @@ static void nameAllocation(Token *call) {
     insertAfter(end - 1, ")");
 }
 
+static bool findArgument(Token *call, int position, Token **first, Token **end) {
+    Token *close = call[1].partner;
+    for (*first = call + 2; position-- > 0 && *first < close;)
+        *first = endOfParameter(*first, close) + 1;
+    *end = endOfParameter(*first, close);
+    return *first < *end;
+}
+
+static void watchFillValue(Token *call, int position) {
+    Token *first, *end;
+    if (!findArgument(call, position, &first, &end) || is(first, "{"))
+        return;
+    insertAfter(first - 1, "::cuemu::fillValue(");
+    insertBefore(end, ")");
+}
+
 // cudaMemcpy(&x, ...) becomes cudaMemcpy((cuemu::measure(&x), &x), ...). Only a name or its address
 // is sure to be safe to evaluate twice.
 static void measureArgument(Token *call, int position) {
-    Token *first = call + 2, *close = call[1].partner;
-    while (position-- > 0 && first < close)
-        first = findAtDepth(first, close, ",") + 1;
-    Token *end = findAtDepth(first, close, ",");
-    if (first >= end || findAtDepth(call + 2, first, "<") < first)
+    Token *first, *end;
+    if (!findArgument(call, position, &first, &end))
         return;
     skipCasts(&first, &end);
     Token *name = is(first, "&") ? first + 1 : first;
@@ -105,6 +120,10 @@ void annotateApiCalls(const Declaration *function) {
             nameAllocation(token);
         else if (isAny(token, "cudaLaunchKernel cudaLaunchCooperativeKernel"))
             keepKernelType(token);
+        else if (isAny(token, "cudaMemset cudaMemsetAsync"))
+            watchFillValue(token, 1);
+        else if (isAny(token, "cudaMemset2D cudaMemset2DAsync"))
+            watchFillValue(token, 2);
         if (isAny(token, "cudaMemcpy cudaMemcpyAsync cudaMemcpyFromSymbol"))
             measureArgument(token, 0);
         if (isAny(token, "cudaMemcpy cudaMemcpyAsync cudaMemcpyToSymbol"))

@@ -7,6 +7,7 @@
 //     }
 //
 // so the compiler itself does overloading, template deduction and the conversion of arguments.
+#include "rewriter/parameters.h"
 #include "rewriter/passes.h"
 #include "rewriter/work.h"
 
@@ -64,6 +65,20 @@ static const char *capturesOf(const Declaration *kernel) {
     return captures.data;
 }
 
+static const char *namesOfArguments(const Declaration *kernel) {
+    Text calls = emptyText();
+    Token *close = kernel->parameters->partner;
+    for (Token *first = kernel->parameters + 1, *end; first < close; first = end + 1) {
+        end = endOfParameter(first, close);
+        Token *name = nameOfParameter(first, end);
+        const char *word = name && !isAny(name - 1, ". ...") ? textOf(name) : NULL;
+        if (word)
+            addString(&calls, format(" ::cuemu::nameArgument<decltype(%s)>(\"%s\", %s);", word,
+                                     word, word));
+    }
+    return calls.data;
+}
+
 static Token *clusterKeywordOf(const Declaration *function) {
     Token *end = function->body ? function->body : function->end;
     Token *keyword = findAtDepth(function->specifiers, end, "__cluster_dims__");
@@ -106,6 +121,7 @@ void rewriteKernel(const Declaration *kernel, Declarations functions, RewriteOpt
         kernel->body,
         " struct cuemuOwner { static ::cuemuKernel &kernel() { return cuemuThisKernel; } };"
         " if (::cuemuDescribeKernel(&cuemuOwner::kernel())) { return; }");
+    insertBefore(kernel->body, namesOfArguments(kernel));
     // The two compilers disagree about where a lambda's attribute goes.
     const char *specifiers = options.forClang ? "__attribute__((always_inline)) mutable"
                                               : "mutable __attribute__((always_inline))";

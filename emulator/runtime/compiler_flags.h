@@ -19,12 +19,13 @@
 #define CUEMU_FAST_FLAGS "-O2"
 #define CUEMU_GCC_FAST_FLAGS "-fpeel-loops"
 
-// The optimisation level is fixed so that messages and counters do not depend on it. The counters
-// follow frame pointers.
+// The optimisation level is fixed so that messages and counters do not depend on it. An int wraps
+// around as in a GPU's registers. The counters follow frame pointers.
 #define CUEMU_HOOK_FLAGS                                                                           \
-    "-O1", "-fsanitize=thread,bounds,alignment,shift-exponent",                                    \
-        "-fsanitize-recover=bounds,alignment,shift-exponent", "-fno-omit-frame-pointer",           \
-        "-fno-builtin-memcpy", "-fno-builtin-memmove", "-fno-builtin-memset"
+    "-O1", "-fwrapv", "-fsanitize=thread,bounds,alignment,shift-exponent",                         \
+        "-fsanitize=float-cast-overflow,integer-divide-by-zero", "-fsanitize-recover=all",         \
+        "-fno-omit-frame-pointer", "-fno-builtin-memcpy", "-fno-builtin-memmove",                  \
+        "-fno-builtin-memset"
 
 // The -fno- flags keep one copy of each statement, and a struct's load or store in one piece.
 #define CUEMU_GCC_HOOK_FLAGS                                                                       \
@@ -36,7 +37,8 @@
     "-fno-unroll-loops", "-mllvm", "-rotation-max-header-size=0", "-fno-sanitize=local-bounds",    \
         "-mllvm", "-tsan-distinguish-volatile=1", "-mllvm",                                        \
         "-tsan-instrument-read-before-write=1", "-mllvm", "-tsan-instrument-func-entry-exit=0",    \
-        "-mllvm", "-jump-threading-threshold=0"
+        "-mllvm", "-jump-threading-threshold=0", "-mllvm", "-simplifycfg-sink-common=false",       \
+        "-mllvm", "-enable-tail-merge=false"
 
 // Enough debug information for messages. It goes before the user's flags, so that -g can add more.
 #define CUEMU_DEBUG_FLAG "-g1"
@@ -47,6 +49,7 @@
         "-Wl,--wrap=printf,--wrap=__assert_fail,--wrap=malloc,--wrap=calloc,--wrap=realloc,--"     \
         "wrap=free",                                                                               \
         "-Wl,--wrap=_Znwm,--wrap=_Znam,--wrap=_ZdlPv,--wrap=_ZdaPv,--wrap=_ZdlPvm,--wrap=_ZdaPvm", \
+        "-Wl,--wrap=pthread_mutex_lock,--wrap=sem_wait,--wrap=sem_trywait,--wrap=sem_timedwait",   \
         "-Wl,--wrap=clock_gettime,--wrap=gettimeofday,--wrap=clock,--wrap=timespec_get",           \
         "-Wl,--wrap=_ZNSt6chrono3_V212steady_clock3nowEv",                                         \
         "-Wl,--wrap=_ZNSt6chrono3_V212system_clock3nowEv"

@@ -17,6 +17,10 @@ foreach(source IN LISTS sources)
   if(name STREQUAL "managed")
     set(labels managed)
   endif()
+  set(alarm "warning:")
+  if(name STREQUAL "half") # It tries every bit pattern, and is rightly told that it makes NaN.
+    set(alarm "warning: [^N]")
+  endif()
   # A program that needs more than `nvcc FILE` shows the line in its opening comment.
   file(STRINGS "${source}" command REGEX "^//.* nvcc " LIMIT_COUNT 1)
   string(REGEX MATCHALL " -l[a-z]+" libraries "${command}")
@@ -35,12 +39,12 @@ foreach(source IN LISTS sources)
     endforeach()
   endif()
   primer_executable(${program} ${name}.cu LIBS ${libraries} FLAGS ${flags} MISSING "${missing}")
-  primer_test(${program} output EXPECTED expected/${name}.txt NOT_MATCH "warning:" LABELS ${labels})
+  primer_test(${program} output EXPECTED expected/${name}.txt NOT_MATCH "${alarm}" LABELS ${labels})
   if(also_with_clang)
     primer_executable(${program}_clang ${name}.cu LIBS ${libraries}
                       FLAGS ${flags} -ccbin "${PRIMER_CLANGXX}")
     primer_test(${program} clang RUN ${program}_clang EXPECTED expected/${name}.txt
-                NOT_MATCH "warning:" LABELS ${labels})
+                NOT_MATCH "${alarm}" LABELS ${labels})
   endif()
   if(NOT name STREQUAL "errors") # Some of its answers come from the checks.
     primer_test(${program} unchecked ONLY emulator ENV CUEMU_CHECKS=0 EXPECTED expected/${name}.txt

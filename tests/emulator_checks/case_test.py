@@ -7,6 +7,7 @@ import unittest
 from checks_support import HERE, RUNNER, build, run
 
 EXPECTATION = re.compile(r"// (\w+): (error|warning|note) ([a-z-]+) /(.*)/(?: on (\w+))?$")
+MISTAKES_OF_TIMING = ("clock-without-wait", "timed-start-up")  # These draw the note too.
 SETTINGS = {"DEVICES": 2, "MAX_STEPS": 2_000_000}
 
 
@@ -45,6 +46,8 @@ class CaseTest(unittest.TestCase):
         result = run(build(source, compiler), case, **SETTINGS, **settings)
         self.assertIsNotNone(result.report, result.stderr)
         found = sorted(result.report["diagnostics"], key=lambda entry: entry["line"])
+        if any(kind in MISTAKES_OF_TIMING for _, _, kind, _ in expected):
+            found = [entry for entry in found if entry["kind"] != "emulated-time"]
         self.assertEqual(
             [(entry["file"], entry["line"], entry["severity"], entry["kind"]) for entry in found],
             [(str(source), *entry[:3]) for entry in expected],

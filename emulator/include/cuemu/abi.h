@@ -88,6 +88,9 @@ cudaError_t cuemuInKernelUseHandle(const void *handle);
 // it is read without a call to the hooks.
 #define CUEMU_MAX_PARAMETER_BYTES 32768
 
+// For messages: a pointer that the launch just configured passes, or what a reference refers to.
+void cuemuNameArgument(const char *name, uintptr_t address, int isReference);
+
 // Pops a configuration and queues the launch. The closure is copied byte for byte, as a GPU copies
 // arguments. runThread is called once per thread, on any core.
 void cuemuLaunch(cuemuKernel *kernel, void (*runThread)(void), const void *closure,
@@ -165,6 +168,9 @@ void cuemuReadUnset(const char *name);
 // bytes. SIZE_MAX if it cannot.
 void cuemuNoteObjectSize(uintptr_t address, size_t bytes);
 
+// For the next cudaMemset: its value is this float or double, which is about to become an int.
+void cuemuNoteRealFill(double value);
+
 // Names the next allocation that this host thread makes, of any kind. The strings must last as long
 // as the program. Null or 0 leaves a field as an earlier call set it.
 void cuemuNameNextAllocation(const char *name, const char *elementName, size_t elementBytes);
@@ -234,7 +240,7 @@ uint64_t cuemuTileShuffle(unsigned size, uint64_t value, unsigned sourceRank);
 // What each lane is answered.
 typedef enum {
     CUEMU_MEET_SYNC,    // Nothing.
-    CUEMU_MEET_SHUFFLE, // The value of lane `argument`, from 0 to 31; 0 if that lane takes no part.
+    CUEMU_MEET_SHUFFLE, // The value of lane `argument`, from 0 to 31; rubbish if it takes no part.
     CUEMU_MEET_VOTE,    // The lanes whose value is 1.
     CUEMU_MEET_MATCH,   // The lanes with its own value, and above those all that took part.
     CUEMU_MEET_REDUCE,  // All the values, combined by `argument`, which is a cuemuCombine.
@@ -296,7 +302,8 @@ unsigned cuemuLookUpBits(unsigned a, unsigned b, unsigned c, unsigned table);
 // ---- The rest of device code ----
 
 __attribute__((noreturn)) void cuemuTrap(void);
-long long cuemuClock(void); // Counted work, not time.
+void cuemuCutPower(double power); // The result of pow is about to become an integer.
+long long cuemuClock(void);       // Counted work, not time.
 void cuemuSleep(unsigned nanoseconds);
 
 // Ends the program with an error that names a feature the emulator lacks.

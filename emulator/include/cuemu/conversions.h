@@ -3,6 +3,7 @@
 #ifndef CUEMU_CONVERSIONS_H
 #define CUEMU_CONVERSIONS_H
 
+#include "abi.h"
 #include "bits.h"
 
 #include <fenv.h>
@@ -41,6 +42,13 @@ template <class Integer, class Real> CUEMU_INLINE Integer clampTo(Real x) {
     return x <= Real(Limits::min())   ? Limits::min()
            : x >= Real(Limits::max()) ? Limits::max()
                                       : Integer(x);
+}
+
+// What the rewriter puts around a pow that becomes an integer.
+template <class T> CUEMU_INLINE T cutPower(T power) {
+    if constexpr (std::is_same_v<T, double>)
+        cuemuCutPower(power);
+    return power;
 }
 
 struct Same {

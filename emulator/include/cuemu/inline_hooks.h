@@ -33,6 +33,8 @@
     ACCESS(read1, 0) ACCESS(write1, 1) ACCESS(read2, 2) ACCESS(write2, 3)                          \
     ACCESS(read16, 8) ACCESS(write16, 9)                                                           \
     REPORT(out_of_bounds, void *, void *)                                                          \
+    REPORT(float_cast_overflow, void *, void *)                                                    \
+    REPORT(divrem_overflow, void *, void *, void *)                                                \
     REPORT(shift_out_of_bounds, void *, void *, void *)
 
 __asm__(".set .LcuemuBytes, " CUEMU_TEXT(CUEMU_WINDOW_BYTES) "\n"

@@ -46,6 +46,13 @@ template <class Body> CUEMU_INLINE void launch(cuemuKernel &kernel, const Body &
     cuemuLaunch(&kernel, runThread<Body>, &body, sizeof(Body));
 }
 
+template <class Declared, class T> CUEMU_INLINE void nameArgument(const char *name, T &argument) {
+    if constexpr (std::is_reference_v<Declared>)
+        cuemuNameArgument(name, reinterpret_cast<uintptr_t>(__builtin_addressof(argument)), true);
+    else if constexpr (std::is_pointer_v<Declared>)
+        cuemuNameArgument(name, reinterpret_cast<uintptr_t>(argument), false);
+}
+
 // `cuemu::discard(), cudaFree(p);` hands the ignored result to the runtime.
 struct Discard {};
 CUEMU_INLINE Discard discard() {
@@ -53,6 +60,13 @@ CUEMU_INLINE Discard discard() {
 }
 CUEMU_INLINE void operator,(Discard, cudaError_t result) {
     cuemuDiscardResult(result);
+}
+
+// The value of a cudaMemset passes through this.
+template <class T> CUEMU_INLINE T fillValue(T value) {
+    if constexpr (std::is_floating_point_v<T>)
+        cuemuNoteRealFill(double(value));
+    return value;
 }
 
 template <class... Parameters, size_t... index>

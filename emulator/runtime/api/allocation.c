@@ -101,7 +101,10 @@ static cudaError_t allocateRows(void **pointer, size_t *pitch, size_t widthBytes
     *pitch = roundUp(widthBytes, PITCH_ALIGNMENT);
     size_t bytes;
     bool overflows = *pitch < widthBytes || __builtin_mul_overflow(*pitch, height, &bytes);
-    return allocateNow(pointer, SPACE_DEVICE, overflows ? SIZE_MAX : bytes);
+    TRY(allocateNow(pointer, SPACE_DEVICE, overflows ? SIZE_MAX : bytes));
+    if (height > 1 && widthBytes < *pitch)
+        emuBufferAt((uintptr_t)*pointer)->pitched = (Pitched){.pitch = *pitch, .width = widthBytes};
+    return cudaSuccess;
 }
 
 cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t widthBytes, size_t height) {
@@ -204,7 +207,7 @@ cudaError_t cudaFreeAsync(void *pointer, cudaStream_t handle) {
 
 cudaError_t cudaHostRegister(void *pointer, size_t bytes, unsigned flags) {
     ENTER_DEVICE();
-    (void)flags; // All pinned memory is portable and mapped.
+    REQUIRE(flags < 16, "0x%x is not a set of cudaHostRegister flags", flags);
     uintptr_t base = (uintptr_t)pointer;
     REQUIRE(pointer && bytes && !mappedBufferAt(base), "it needs a range of ordinary host memory");
     if (emuRegisteredOverlap(base, bytes))

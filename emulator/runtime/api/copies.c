@@ -3,6 +3,7 @@
 
 #include "api/call.h"
 #include "api/work.h"
+#include "host/fills.h"
 #include "host/short_copies.h"
 #include "host/sizes.h"
 #include "model/device.h"
@@ -21,8 +22,9 @@ static cudaError_t checkRegion(Region region, const Buffer *buffer, const char *
     if (!region.address)
         return FAIL(cudaErrorInvalidValue, "check that it was allocated.", "the %s is null", role);
     if (region.width > region.pitch)
-        return FAIL(cudaErrorInvalidPitchValue, "both are in bytes.",
-                    "the width %zu exceeds the %s's pitch %zu", region.width, role, region.pitch);
+        return FAIL(region.height > 1 ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue,
+                    "both are in bytes.", "the width %zu exceeds the %s's pitch %zu", region.width,
+                    role, region.pitch);
     REQUIRE(region.height <= PTRDIFF_MAX / region.pitch, "the size is impossibly large");
     if (!buffer)
         return cudaSuccess;
@@ -152,11 +154,22 @@ cudaError_t emuCopy(Copy copy) {
 
     // A synchronous copy also waits for the other devices whose memory it uses.
     bool crosses = !copy.async && (joinOtherDevice(stream, to) + joinOtherDevice(stream, from) > 0);
-    emuIssue(stream, &(Operation){.kind = OP_COPY, .to = copy.to, .from = copy.from});
+    bool uploadsPageable = !from && isDeviceOnly(to) && !crosses;
+    Operation operation = {.kind = OP_COPY,
+                           .to = copy.to,
+                           .from = copy.from,
+                           .isStaged = uploadsPageable && !copy.async};
+    Clock before = emuStreamClock(stream);
+    emuIssue(stream, &operation);
     if (stream->capture)
         return cudaSuccess;
-    // Even an asynchronous copy to pageable memory returns only when it is done. One from pageable
-    // memory has read its source by then, but may not have arrived.
+    // A copy from pageable memory has read its source when it returns, but may not have arrived.
+    // Even an asynchronous copy to pageable memory returns only when it is done.
+    if (operation.isStaged) {
+        emuWaitFor(&before);
+        emuStage(&stream->clock);
+        return emuDeviceState();
+    }
     if (!to || crosses || (!copy.async && !(isDeviceOnly(to) && isDeviceOnly(from))))
         return waitForStream(stream);
     if (!from)
@@ -221,6 +234,9 @@ cudaError_t emuFill(Region region, int value, cudaStream_t handle, bool async) {
     if (!region.width || !region.height)
         return cudaSuccess;
     const Buffer *buffer = emuBufferAt(region.address);
+    region.pitch = region.height == 1 ? region.width : region.pitch;
+    REQUIRE(region.width <= region.pitch, "the width %zu exceeds the pitch %zu; both are in bytes",
+            region.width, region.pitch);
     TRY(checkRegion(region, buffer, "destination"));
     if (!buffer)
         return FAIL(cudaErrorInvalidValue, "use memset for host memory.",
@@ -230,23 +246,28 @@ cudaError_t emuFill(Region region, int value, cudaStream_t handle, bool async) {
     return !async && hostCanAccess(buffer) ? waitForStream(stream) : cudaSuccess;
 }
 
+static cudaError_t setBytes(Region region, int value, cudaStream_t stream, bool async) {
+    emuCheckFillValue(emuCall.name, emuCall.pc, emuBufferAt(region.address), value);
+    return emuFill(region, value, stream, async);
+}
+
 cudaError_t cudaMemset(void *to, int value, size_t bytes) {
     ENTER_DEVICE();
-    return emuFill(flatRegion(to, bytes), value, NULL, false);
+    return setBytes(flatRegion(to, bytes), value, NULL, false);
 }
 
 cudaError_t cudaMemsetAsync(void *to, int value, size_t bytes, cudaStream_t stream) {
     ENTER_DEVICE();
-    return emuFill(flatRegion(to, bytes), value, stream, true);
+    return setBytes(flatRegion(to, bytes), value, stream, true);
 }
 
 cudaError_t cudaMemset2D(void *to, size_t pitch, int value, size_t widthBytes, size_t height) {
     ENTER_DEVICE();
-    return emuFill(pitchedRegion(to, pitch, widthBytes, height), value, NULL, false);
+    return setBytes(pitchedRegion(to, pitch, widthBytes, height), value, NULL, false);
 }
 
 cudaError_t cudaMemset2DAsync(void *to, size_t pitch, int value, size_t widthBytes, size_t height,
                               cudaStream_t stream) {
     ENTER_DEVICE();
-    return emuFill(pitchedRegion(to, pitch, widthBytes, height), value, stream, true);
+    return setBytes(pitchedRegion(to, pitch, widthBytes, height), value, stream, true);
 }

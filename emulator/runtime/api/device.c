@@ -3,6 +3,7 @@
 
 #include "api/call.h"
 #include "api/work.h"
+#include "host/timing.h"
 #include "memory/variables.h"
 #include "streams/handles.h"
 
@@ -24,6 +25,7 @@ cudaError_t cudaSetDevice(int device) {
     ENTER();
     TRY(emuCheckDeviceNumber(device));
     emuCurrentDevice = device;
+    emuNoteDeviceUsed(emuCall.name, emuCall.pc);
     return cudaSuccess;
 }
 
@@ -64,6 +66,8 @@ cudaError_t cudaThreadExit(void) __attribute__((alias("cudaDeviceReset")));
 cudaError_t cudaSetDeviceFlags(unsigned flags) {
     ENTER_DEVICE();
     REQUIRE(flags < 2 * cudaDeviceLmemResizeToMax, "0x%x is not a set of device flags", flags);
+    REQUIRE(__builtin_popcount(flags % (2 * cudaDeviceScheduleBlockingSync)) < 2,
+            "the flags name more than one way to wait");
     emuDevices[emuCurrentDevice].flags = flags;
     return cudaSuccess;
 }
@@ -76,7 +80,7 @@ cudaError_t cudaGetDeviceFlags(unsigned *flags) {
 }
 
 static cudaError_t checkLimit(cudaLimit limit) {
-    if ((unsigned)limit > cudaLimitDevRuntimePendingLaunchCount)
+    if ((unsigned)limit >= LIMITS)
         return FAIL(cudaErrorUnsupportedLimit, NULL, "the emulator has no limit number %d", limit);
     return cudaSuccess;
 }
@@ -84,7 +88,13 @@ static cudaError_t checkLimit(cudaLimit limit) {
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
     ENTER_DEVICE();
     TRY(checkLimit(limit));
-    emuDevices[emuCurrentDevice].limits[limit] = value;
+    emuRunQueue(); // A kernel that was launched counts, whether or not it has run.
+    Device *device = &emuDevices[emuCurrentDevice];
+    if (device->hasUsed[limit])
+        return FAIL(cudaErrorInvalidValue, "set it before the first launch.",
+                    "a kernel has already called %s",
+                    limit == cudaLimitMallocHeapSize ? "malloc" : "printf");
+    device->limits[limit] = value;
     return cudaSuccess;
 }
 

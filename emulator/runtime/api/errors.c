@@ -1,6 +1,7 @@
 // The way into and out of every call, the last error, and sticky errors.
 #include "api/call.h"
 #include "host/sizes.h"
+#include "host/timing.h"
 #include "host/windows.h"
 #include "model/device.h"
 #include "process/lifetime.h"
@@ -80,6 +81,7 @@ void emuReturnLaunchFailure(void) {
 cudaError_t emuDeviceState(void) {
     if (emuSettings.devices == 0)
         return FAIL(cudaErrorNoDevice, NULL, "CUEMU_DEVICES is 0");
+    emuNoteDeviceUsed(emuCall.isLaunch ? "this launch" : emuCall.name, emuCall.pc);
     Device *device = &emuDevices[emuCurrentDevice];
     if (!device->faultSeen)
         return cudaSuccess;

@@ -2,11 +2,16 @@
 #include "streams/events.h"
 #include "api/call.h"
 #include "api/work.h"
+#include "host/timing.h"
 #include "streams/handles.h"
+
+enum { WAIT_EXTERNAL = 1 };
 
 static cudaError_t create(cudaEvent_t *handle, unsigned flags) {
     REQUIRE(handle, "its argument `event` is null");
     REQUIRE(flags < 2 * cudaEventInterprocess, "0x%x is not a set of event flags", flags);
+    REQUIRE(!(flags & cudaEventInterprocess) || flags & cudaEventDisableTiming,
+            "cudaEventInterprocess needs cudaEventDisableTiming too");
     Event *event = emuAllocate(sizeof *event);
     event->flags = flags;
     event->device = emuCurrentDevice;
@@ -88,11 +93,15 @@ static cudaError_t waitInCapture(Stream *stream, const Event *event) {
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t streamHandle, cudaEvent_t handle, unsigned flags) {
     ENTER_DEVICE();
-    REQUIRE(flags == cudaEventWaitDefault, "the flags must be 0");
+    REQUIRE(flags <= WAIT_EXTERNAL, "the flags must be 0");
     Event *event;
     Stream *stream;
     TRY(findEvent(handle, &event));
     TRY(emuFindStreamForWork(streamHandle, &stream));
+    if (flags == WAIT_EXTERNAL && stream->capture)
+        cuemuUnsupported("cudaEventWaitExternal");
+    if (flags == WAIT_EXTERNAL)
+        return FAIL(cudaErrorIllegalState, NULL, "the flags must be 0 outside a capture");
     if (event->capture)
         return waitInCapture(stream, event);
     if (stream->capture && event->recorded) {
@@ -119,7 +128,6 @@ cudaError_t cudaEventSynchronize(cudaEvent_t handle) {
     return emuDeviceState();
 }
 
-// The time is the emulator's, and says nothing about a GPU.
 cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t startHandle,
                                  cudaEvent_t endHandle) {
     ENTER_DEVICE();
@@ -138,6 +146,7 @@ cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t startHandle,
     if (!emuPoll(&both))
         return emuFailNotReady("call cudaEventSynchronize on the later event first.",
                                "the events have not happened yet");
+    emuNoteEmulatedTime(emuCall.pc);
     *milliseconds = (float)((end->seconds - start->seconds) * 1e3);
     return cudaSuccess;
 }

@@ -68,7 +68,7 @@ cudaError_t cudaFuncSetAttribute(const void *function, cudaFuncAttribute attribu
             "the emulator knows no attribute %d", attribute);
     REQUIRE(value >= 0 && (size_t)value + kernel->source->staticSharedBytes <= SHARED_BYTES_OPT_IN,
             "a block can have %d bytes of shared memory in all", SHARED_BYTES_OPT_IN);
-    kernel->maxDynamicShared[emuCurrentDevice] = value;
+    kernel->maxDynamicShared[emuCurrentDevice] = value + 1;
     return cudaSuccess;
 }
 

@@ -35,6 +35,14 @@ void cuemuSetCluster(cuemuDim blocks) {
     latestConfiguration()->launch.cluster = blocks;
 }
 
+void cuemuNameArgument(const char *name, uintptr_t address, int isReference) {
+    if (!cuemuInKernel() && depth == 0)
+        return;
+    Launch *launch = &latestConfiguration()->launch;
+    if (launch->argumentCount < NAMED_ARGUMENTS)
+        launch->arguments[launch->argumentCount++] = (Argument){name, address, isReference};
+}
+
 // On a GPU the kernel would get a host address, and fault on using it.
 static void checkArguments(const Launch *launch) {
     const uintptr_t *words = launch->closure;

@@ -2,6 +2,7 @@
 // buffer.
 #include "checks/bad_address.h"
 
+#include "checks/pitch.h"
 #include "report/failures.h"
 #include "report/observer.h"
 #include "report/phrases.h"
@@ -11,6 +12,7 @@
 #include <unistd.h>
 
 enum { RANK_INDEX_ONLY, RANK_READ, RANK_WRITE };
+enum { LARGEST_REFERRED = 1 << 12 };
 enum { NULL_REGION = 1 << 20 }; // An index added to a null pointer stays below this, mostly.
 
 #define INDEX_HINT "an array of n elements has the indices 0 to n - 1."
@@ -23,7 +25,8 @@ static const char *boundsHint(const Buffer *buffer, const Access *access) {
     if (isLocal(buffer))
         return INDEX_HINT;
     if (access->address < buffer->base)
-        return "the index is negative. Check what the first thread or row computes.";
+        return "the index is negative. Check what the first thread or row computes, and that no "
+               "product overflows an int.";
     if (!access->by)
         return "check the loop's limit, and that the size was given in bytes.";
     if (buffer->variable && buffer->variable->kind == CUEMU_VARIABLE_DYNAMIC_SHARED)
@@ -70,7 +73,8 @@ void emuReportOutside(const Buffer *buffer, const Access *access) {
     } else {
         emuAppend(&diagnostic->title, "out-of-bounds %s %s", emuAccessNoun(access),
                   emuInThread(access->by));
-        emuAppend(&diagnostic->hint, "%s", boundsHint(buffer, access));
+        if (!emuBlamePitchForOverrun(diagnostic, buffer, access))
+            emuAppend(&diagnostic->hint, "%s", boundsHint(buffer, access));
     }
 }
 
@@ -89,6 +93,50 @@ static bool isMapped(uintptr_t address) {
     return msync((void *)(address & ~(page - 1)), 1, MS_ASYNC) == 0;
 }
 
+// The parameter that the address lies shortly after, and that points to no buffer.
+static const Argument *hostArgumentAt(const Access *access) {
+    const Launch *launch = access->by->launch;
+    const Argument *best = NULL;
+    for (const Argument *next = launch->arguments; next < launch->arguments + launch->argumentCount;
+         next++)
+        if (access->address - next->address <
+                (next->isReference ? LARGEST_REFERRED : NULL_REGION) &&
+            !emuBufferAt(next->address) && (!best || next->address > best->address))
+            best = next;
+    return best;
+}
+
+// An int that has overflowed is 2^32 too small, and so lands far before the buffer that was meant.
+static bool blameOverflow(Diagnostic *failure, const Access *access) {
+    const Launch *launch = access->by->launch;
+    for (unsigned i = 0; i < launch->argumentCount; i++) {
+        const Argument *argument = &launch->arguments[i];
+        const Buffer *buffer = emuBufferAt(argument->address);
+        size_t size = !buffer ? 0 : buffer->elementBytes ? buffer->elementBytes : access->bytes;
+        int64_t index = size ? (int64_t)(access->address - argument->address) / (int64_t)size : 0;
+        if (index < INT32_MIN || index > INT32_MIN / 16 ||
+            !(launch->argumentCount == 1 || holds(buffer, access->address + (size << 32), 1)))
+            continue;
+        emuAppend(&failure->detail, "the index into %s is %lld\n", argument->name,
+                  (long long)index);
+        return true;
+    }
+    return false;
+}
+
+static const char *hostPointerHint(const Access *access, const Argument *argument) {
+    if (argument && argument->isReference)
+        return emuPhrase(
+            "remove the & from %s, so that it is passed by value. If the kernel writes "
+            "to it, pass a pointer from cudaMalloc instead.",
+            argument->name);
+    if (emuIsHostVariable(access->address))
+        return "copy it to memory from cudaMalloc, and pass that. If the kernel uses it by name, "
+               "declare it __device__ or __constant__.";
+    return "pass a pointer from cudaMalloc, and copy the data there with cudaMemcpy. If it is one, "
+           "the index is far out of bounds.";
+}
+
 void emuFaultOnAddress(const Access *access) {
     bool isNull = access->address < NULL_REGION;
     bool isHost = !isNull && isMapped(access->address);
@@ -97,27 +145,34 @@ void emuFaultOnAddress(const Access *access) {
     if (failure->title.length)
         faultKernel(access->by, cudaErrorIllegalAddress, failure);
 
-    const char *target = isNull   ? "through a null pointer"
-                         : isHost ? "of host memory"
-                                  : "of an illegal address";
+    const Argument *argument = hostArgumentAt(access);
+    const char *target = isNull    ? "through a null pointer"
+                         : !isHost ? "of an illegal address"
+                         : argument && argument->isReference
+                             ? "of host memory through a reference parameter"
+                             : "of host memory";
     emuAppend(&failure->title, "%s %s %s", emuAccessNoun(access), target, emuInThread(access->by));
+    const char *pointer = argument ? emuPhrase("the parameter %s", argument->name) : "the pointer";
     if (isHost)
-        emuAppend(&failure->detail, "the pointer is to %s, which a GPU cannot reach\n",
+        emuAppend(&failure->detail, "%s %s to %s, which a GPU cannot reach\n", pointer,
+                  argument && argument->isReference ? "is a reference" : "points",
                   emuIsHostVariable(access->address) || emuIsReadOnly(access->address)
                       ? "a global variable or constant of the host"
                       : "the host's heap or stack");
+    bool overflowed = !isNull && !isHost && blameOverflow(failure, access);
     emuAppend(&failure->detail, "launched at %s",
               emuPlace(emuLocate(access->by->launch->launchedAt)));
     if (isNull)
-        emuAppend(&failure->hint, "check that cudaMalloc set this pointer, and succeeded.");
-    else if (isHost && emuIsHostVariable(access->address))
-        emuAppend(&failure->hint, "copy it to memory from cudaMalloc, and pass that. If the kernel "
-                                  "uses it by name, declare it __device__ or __constant__.");
+        emuAppend(&failure->hint, "check that cudaMalloc set %s, and succeeded.", pointer);
     else if (isHost)
-        emuAppend(&failure->hint, "pass a pointer from cudaMalloc, and copy the data there with "
-                                  "cudaMemcpy. If it is one, the index is far out of bounds.");
+        emuAppend(&failure->hint, "%s", hostPointerHint(access, argument));
+    else if (overflowed)
+        emuAppend(&failure->hint, "an int overflows past 2147483647. Make the index a size_t, and "
+                                  "cast before multiplying: `(size_t)row * width`.");
     else
-        emuAppend(&failure->hint, "the pointer was never set, or the index is far out of bounds.");
+        emuAppend(&failure->hint,
+                  "the pointer was never set, or the index is far out of bounds, as "
+                  "after an int has overflowed.");
     faultKernel(access->by, cudaErrorIllegalAddress, failure);
 }
 
@@ -150,7 +205,7 @@ void emuFaultOnAlignment(const Access *access, size_t alignment) {
     const Buffer *buffer = emuBufferAt(access->address);
     if (buffer)
         emuAppend(&failure->detail, "byte %td of %s", (ptrdiff_t)(access->address - buffer->base),
-                  emuBufferInFull(buffer));
+                  emuBufferInKernel(buffer, access->by));
     emuAppend(&failure->hint,
               "this type needs an address that is a multiple of %zu. Check the offset before the "
               "pointer is cast.",

@@ -54,6 +54,7 @@ static void remember(const Operation *operation) {
         .streamNumber = operation->streamNumber,
         .firstEpoch = nextEpoch(),
         .isCopy = operation->kind == OP_COPY || operation->kind == OP_SET,
+        .isStaged = operation->isStaged,
         .call = operation->call,
         .kernel = operation->kind == OP_LAUNCH ? operation->launch.kernel->source->name : NULL,
         .pc = operation->pc,
@@ -126,13 +127,13 @@ static const char *streamName(int number) {
     return number ? emuPhrase("stream %d", number) : "the default stream";
 }
 
-void emuReportUnordered(const Buffer *buffer, const Access *access, const PastOperation *earlier,
-                        Pc earlierPc, bool earlierWrote) {
+Diagnostic *emuReportUnordered(const Buffer *buffer, const Access *access,
+                               const PastOperation *earlier, Pc earlierPc, bool earlierWrote) {
     DiagnosticKind kind = view.operation ? KIND_STREAM_RACE : KIND_MISSING_WAIT;
     observeMistake(kind, buffer, access);
     Diagnostic *diagnostic = emuDiagnose(access->by, kind, access->pc, earlierPc, 0);
     if (!diagnostic)
-        return;
+        return NULL;
     const char *verb = access->writes ? "writes" : "reads";
     const char *other = earlier->kernel ? emuPhrase("kernel %s (launched at %s)", earlier->kernel,
                                                     emuPlace(emuLocate(earlier->pc)))
@@ -149,7 +150,7 @@ void emuReportUnordered(const Buffer *buffer, const Access *access, const PastOp
         emuAppend(&diagnostic->hint, "call %s first.",
                   earlier->streamNumber ? "cudaStreamSynchronize on that stream"
                                         : "cudaDeviceSynchronize()");
-        return;
+        return diagnostic;
     }
     emuAppend(&diagnostic->title, "race between streams %s",
               !access->by ? emuPhrase("in %s", view.operation->call) : emuInThread(access->by));
@@ -157,12 +158,18 @@ void emuReportUnordered(const Buffer *buffer, const Access *access, const PastOp
               verb, emuElementInFull(buffer, access));
     emuAppend(&diagnostic->detail, "in %s, %s %s, and nothing orders the two",
               streamName(earlier->streamNumber), other, conflict);
-    if (view.operation->streamNumber < 0 && earlier->streamNumber < 0)
+    if (earlier->isStaged)
+        emuAppend(&diagnostic->hint,
+                  "a copy from pageable memory may return before its data has arrived, and this "
+                  "stream does not wait for that one. Copy with cudaMemcpyAsync in this stream, or "
+                  "call cudaDeviceSynchronize() after the copy.");
+    else if (view.operation->streamNumber < 0 && earlier->streamNumber < 0)
         emuAppend(&diagnostic->hint, "make one node depend on the other.");
     else
         emuAppend(&diagnostic->hint,
                   "put both in one stream, or record an event after the first and "
                   "make the second stream wait for it with cudaStreamWaitEvent.");
+    return diagnostic;
 }
 
 static bool overlaps(Region region, const Access *access) {
@@ -231,7 +238,10 @@ static void checkPlane(const Buffer *buffer, const Plane *plane, const Access *a
             Access first = *access;
             first.address = MAX(access->address, buffer->base + (unit << shift));
             first.bytes = (size_t)1 << shift;
-            emuReportUnordered(buffer, &first, emuOperationAt(epochOf(stamp)), pcOf(stamp), wrote);
+            Diagnostic *diagnostic = emuReportUnordered(
+                buffer, &first, emuOperationAt(epochOf(stamp)), pcOf(stamp), wrote);
+            if (diagnostic && !view.operation && !access->writes && styleOf(stamp) == STYLE_ATOMIC)
+                diagnostic->excused = emuIsPeek(access->pc);
             return;
         }
         knownOrdered = epochOf(stamp);

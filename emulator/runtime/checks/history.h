@@ -16,7 +16,7 @@ typedef struct {
     uint64_t serial;
     int slot, streamNumber;
     Epoch firstEpoch;
-    bool fenced, isCopy;
+    bool fenced, isCopy, isStaged;
     const char *call, *kernel; // `kernel` is null for a copy or a library call.
     Pc pc;
     LIST(RegionUse) uses;
@@ -55,7 +55,9 @@ void emuCheckAgainstCopies(Buffer *buffer, const Access *access);
 // Checks an access by a copy or by the host, which leaves no stamps.
 void emuCheckRange(Buffer *buffer, const Access *access);
 
-void emuReportUnordered(const Buffer *buffer, const Access *access, const PastOperation *earlier,
-                        Pc earlierPc, bool earlierWrote);
+// Returns the message, if this call wrote it.
+struct Diagnostic *emuReportUnordered(const Buffer *buffer, const Access *access,
+                                      const PastOperation *earlier, Pc earlierPc,
+                                      bool earlierWrote);
 
 #endif

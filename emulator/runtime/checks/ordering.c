@@ -13,7 +13,6 @@ typedef struct {
 } BlockRun;
 
 static LIST(BlockRun) runs;
-static LIST(Epoch) fencedAt; // By block: its latest fence that other blocks can rely on.
 static bool peeks[1 << SITE_BITS];
 
 void emuEpochsExhausted(void) {
@@ -29,7 +28,7 @@ void emuEpochsExhausted(void) {
 void emuStartLaunchOrder(void) {
     emuOrder.launchedAt = emuOrder.epoch;
     emuOrder.hasFenced = emuOrder.readsGlobalFlags = emuOrder.filledNewMemory = false;
-    runs.count = fencedAt.count = 0;
+    runs.count = 0;
 }
 
 void emuResumeBlockOrder(Block *block) {
@@ -59,8 +58,18 @@ uint64_t emuBlockOf(const Running *by, Stamp stamp) {
     return run->firstBlock + MIN((epoch - run->firstEpoch) / run->epochsPerBlock, run->blocks - 1);
 }
 
-void emuOrderLanes(Warp *warp, Lanes group) {
+static void shareAcquires(Warp *warp, Lanes group) {
+    Epoch latest = 0;
+    FOR_EACH_LANE(lane, group)
+    latest = MAX(latest, warp->acquiredAt[lane]);
+    FOR_EACH_LANE(lane, group)
+    warp->acquiredAt[lane] = latest;
+}
+
+void emuOrderLanes(const Block *block, Warp *warp, Lanes group) {
     Epoch now = nextEpoch();
+    if (block->acquiredAt > block->allAcquiredAt)
+        shareAcquires(warp, group);
     if (group == warp->live) {
         warp->allMetAt = now;
         return;
@@ -78,6 +87,7 @@ void emuOrderLanes(Warp *warp, Lanes group) {
 
 void emuOrderWarps(Block *block, uint32_t arrived, uint32_t waited) {
     Epoch now = nextEpoch(), known[MAX_WARPS] = {0};
+    block->allAcquiredAt = block->acquiredAt;
     FOR_EACH_LANE(warp, arrived)
     for (unsigned other = 0; other < MAX_WARPS; other++)
         known[other] =
@@ -89,27 +99,8 @@ void emuOrderWarps(Block *block, uint32_t arrived, uint32_t waited) {
 // A block's own barrier does not order what the rest of its cluster does to its shared memory.
 void emuOrderBarrier(Block *block, const Launch *launch, Epoch epoch) {
     block->barrierAt = epoch;
+    block->allAcquiredAt = block->acquiredAt;
     block->sharedOrderedAt = hasClusters(launch) ? emuOrder.clusterBarrierAt : epoch;
-}
-
-void emuOrderFence(Block *block, cuemuScope scope) {
-    block->fencedAt = nextEpoch();
-    if (scope == CUEMU_SCOPE_BLOCK)
-        return;
-    while (fencedAt.count <= block->index)
-        APPEND(fencedAt, 0);
-    fencedAt.items[block->index] = block->fencedAt;
-    emuOrder.hasFenced = true;
-}
-
-static Epoch latestFence(const Running *by, uint64_t block) {
-    if (block == by->block->index)
-        return by->block->fencedAt;
-    return block < fencedAt.count ? fencedAt.items[block] : 0;
-}
-
-bool emuHasFenced(const Running *by, uint64_t block) {
-    return latestFence(by, block) != 0;
 }
 
 static bool comesBeforeInBlock(const Running *by, Epoch epoch, unsigned thread) {
@@ -129,10 +120,7 @@ bool emuComesBefore(const Running *by, Stamp stamp) {
         return true;
     if (epoch >= emuOrder.clusterStartedAt && epoch < emuOrder.clusterBarrierAt)
         return true;
-    // A handoff: that block has fenced since, and this one has since read with an atomic or through
-    // volatile. Which flag was used is not tracked, which errs towards silence.
-    return epoch < emuOrder.gridBarrierAt ||
-           (epoch < latestFence(by, block) && epoch < by->block->acquiredAt);
+    return epoch < emuOrder.gridBarrierAt;
 }
 
 bool *emuIsPeek(Pc pc) {

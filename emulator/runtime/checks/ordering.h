@@ -70,15 +70,13 @@ static inline Epoch nextEpoch(void) {
 
 void emuStartLaunchOrder(void);
 void emuResumeBlockOrder(Block *block);
-void emuOrderLanes(Warp *warp, Lanes group);
+void emuOrderLanes(const Block *block, Warp *warp, Lanes group);
 void emuOrderWarps(Block *block, uint32_t arrived, uint32_t waited); // A bit per warp.
 void emuOrderBarrier(Block *block, const Launch *launch, Epoch epoch);
-void emuOrderFence(Block *block, cuemuScope scope);
 
 // For a stamp of the running launch.
 uint64_t emuBlockOf(const Running *by, Stamp stamp);
-bool emuComesBefore(const Running *by, Stamp stamp);
-bool emuHasFenced(const Running *by, uint64_t block);
+bool emuComesBefore(const Running *by, Stamp stamp); // By barriers: see also checks/handoffs.h.
 
 // A peek is a read that is meant to race: a polling loop's, or one that decides whether an atomic
 // is needed, as in the usual atomicCAS loop.

@@ -1,31 +1,15 @@
 // Decides whether two accesses that are not obviously ordered are a mistake, and says so.
 #include "checks/races.h"
 
+#include "checks/race_hints.h"
 #include "report/observer.h"
 #include "report/phrases.h"
 #include "support/settings.h"
-
-typedef struct {
-    const Buffer *buffer;
-    Access access;
-    Stamp earlier;
-    bool earlierWrote;
-    bool updates; // A write, by a thread that has just read the same place.
-} Race;
 
 bool emuRacingWritePending;
 static Race racingWrite;
 static Running racingWriter;
 static unsigned char valueOverwritten[16];
-
-static bool isSameBlock(const Race *race) {
-    return emuBlockOf(race->access.by, race->earlier) == race->access.by->block->index;
-}
-
-static bool isSameWarp(const Race *race) {
-    return isSameBlock(race) &&
-           threadOf(race->earlier) / WARP_SIZE == threadNumber(race->access.by) / WARP_SIZE;
-}
 
 // The latest read or atomic of the address, if the running thread made it; else 0.
 static Stamp ownLatestRead(const Buffer *buffer, const Access *access) {
@@ -43,6 +27,21 @@ void emuExcusePeek(const Access *atomic) {
     Stamp read = buffer && holds(buffer, atomic->address, 1) ? ownLatestRead(buffer, atomic) : 0;
     if (read && styleOf(read) != STYLE_ATOMIC)
         *emuIsPeek(pcOf(read)) = true;
+}
+
+// Of a volatile read: it does not count on the write that it races with.
+static bool *takesAnyValue(Pc pc) {
+    static bool sites[1 << SITE_BITS];
+    return &sites[siteOf(pc)];
+}
+
+void emuNoteVolatileRead(const Buffer *buffer, const Access *read) {
+    const Shadow *shadow = buffer->shadow;
+    size_t unit = (read->address - buffer->base) >> shadow->unitShift;
+    bool stored =
+        shadow->writes.stamps && epochOf(shadow->writes.stamps[unit]) >= emuOrder.launchedAt;
+    if (!stored && !shadow->hasAtomics)
+        *takesAnyValue(read->pc) = true;
 }
 
 // Whether atomics or volatile make this a way of signalling rather than a mistake.
@@ -72,47 +71,12 @@ static Pc possiblePeek(const Race *race) {
     return !race->earlierWrote ? pcOf(race->earlier) : !race->access.writes ? race->access.pc : 0;
 }
 
-static const char *atomicHint(const Race *race) {
-    bool oneBlock = race->buffer->space == SPACE_SHARED || volumeOf(race->access.by->gridDim) == 1;
-    const char *order = oneBlock ? "put __syncthreads() between them" : "use two kernels";
-    if (race->earlierWrote && race->access.writes)
-        return emuPhrase("a plain store can undo other threads' atomics. Set the value before any "
-                         "of them starts: %s.",
-                         oneBlock ? order : "use cudaMemset, or two kernels");
-    return emuPhrase("other threads' atomics change the value at any moment. Use the value that "
-                     "the atomic returns, or for the final value %s.",
-                     order);
-}
-
-static const char *raceHint(const Race *race) {
-    bool oneLine = emuSameLine(emuLocate(race->access.pc), emuLocate(pcOf(race->earlier)));
-    bool plain = styleOf(race->earlier) == STYLE_PLAIN && race->access.style == STYLE_PLAIN;
-    if (plain && emuOrder.readsGlobalFlags &&
-        !emuHasFenced(race->access.by, emuBlockOf(race->access.by, race->earlier)) &&
-        !isSameBlock(race))
-        return "a flag or lock orders other memory only if __threadfence() comes before it is set "
-               "or released. If none guards this, use an atomic or two kernels.";
-    if (race->buffer->space == SPACE_SHARED && !isSameBlock(race))
-        return "put cluster.sync() between the two accesses: __syncthreads() orders only one "
-               "block.";
-    if (styleOf(race->earlier) == STYLE_ATOMIC || race->access.style == STYLE_ATOMIC)
-        return atomicHint(race);
-    if (oneLine && race->earlierWrote && race->updates)
-        return "several threads update one place. Use an atomic, such as atomicAdd.";
-    if (oneLine && race->earlierWrote && race->access.writes)
-        return "several threads store to one place, and a store changes what another thread left "
-               "there. Give each its own element, or let only one store.";
-    if (race->access.style == STYLE_VOLATILE && isSameWarp(race))
-        return "the lanes of a warp need not run in lockstep, and volatile does not make them. Put "
-               "__syncwarp() between each read and write, or use shuffles.";
-    if (race->buffer->space == SPACE_SHARED || volumeOf(race->access.by->gridDim) == 1)
-        return "put __syncthreads() between the two accesses (__syncwarp() is enough within one "
-               "warp).";
-    return emuPhrase(
-        "%s Write to a second buffer, use atomics, or split the work into two kernels. If the "
-        "algorithm is right with either value, set CUEMU_TOLERATE_RACES=1.",
-        isSameBlock(race) ? "__syncthreads() is enough only if no other block uses these elements."
-                          : "blocks run in any order, and __syncthreads() orders only one block.");
+static const char *otherThreadOf(const Race *race) {
+    const Running *by = race->access.by;
+    const char *thread = emuThreadName(by, threadOf(race->earlier));
+    return isSameBlock(race)
+               ? thread
+               : emuPhrase("%s, %s", emuBlockName(by, emuBlockOf(by, race->earlier)), thread);
 }
 
 static void report(const Race *race) {
@@ -124,33 +88,55 @@ static void report(const Race *race) {
         return;
     }
     Pc peek = possiblePeek(race);
-    if (peek && *emuIsPeek(peek))
+    bool *excuse = !peek                                ? NULL
+                   : race->signal && isSignalling(race) ? takesAnyValue(peek)
+                                                        : emuIsPeek(peek);
+    if (excuse && (*excuse || *emuIsPeek(peek)))
         return;
     bool shared = buffer->space == SPACE_SHARED;
     DiagnosticKind kind = shared ? KIND_SHARED_RACE : KIND_GLOBAL_RACE;
     observeMistake(kind, buffer, access);
+    Pc places[] = {access->pc, pcOf(race->earlier)};
+    Pc *lockstepAt = access->by->launch->kernel->lockstepAt;
+    if (countsOnLockstep(race) && lockstepAt[0]) // Each step races with each, for one mistake.
+        memcpy(places, lockstepAt, sizeof places);
+    else if (countsOnLockstep(race))
+        memcpy(lockstepAt, places, sizeof places);
     // The write of `x += 1` says more than its read did: it shows that an atomic is the cure.
-    Diagnostic *diagnostic = emuDiagnose(race->access.by, kind, access->pc, pcOf(race->earlier),
-                                         race->updates && race->earlierWrote);
+    Diagnostic *diagnostic =
+        emuDiagnose(access->by, kind, places[0], places[1],
+                    race->updates && race->earlierWrote && !countsOnLockstep(race));
     if (!diagnostic)
         return;
 
     diagnostic->where = emuLocateCaller(access->pc);
     diagnostic->other = emuLocate(pcOf(race->earlier));
     diagnostic->about = buffer;
-    diagnostic->excused = peek ? emuIsPeek(peek) : NULL;
-    const char *other = emuThreadName(race->access.by, threadOf(race->earlier));
-    if (!isSameBlock(race))
-        other = emuPhrase("%s, %s",
-                          emuBlockName(race->access.by, emuBlockOf(race->access.by, race->earlier)),
-                          other);
+    diagnostic->excused = excuse;
+    diagnostic->debuggerKnows |= race == &racingWrite;
     emuAppend(&diagnostic->title, "race on %s memory %s", shared ? "shared" : "global",
               emuInThread(race->access.by));
     emuAppend(&diagnostic->detail, "this thread %s %s\n", access->writes ? "writes" : "reads",
               emuElementInFull(buffer, access));
-    emuAppend(&diagnostic->detail, "%s %s it at %s, and nothing orders the two", other,
-              race->earlierWrote ? "writes" : "reads", emuPlace(diagnostic->other));
-    emuAppend(&diagnostic->hint, "%s", raceHint(race));
+    emuAppend(&diagnostic->detail, "%s %s it at %s, and nothing orders the two",
+              otherThreadOf(race), race->earlierWrote ? "writes" : "reads",
+              emuPlace(diagnostic->other));
+    emuAppend(&diagnostic->hint, "%s", emuRaceHint(race));
+}
+
+// By the time that it is judged, its thread has gone on.
+static void showRacingWrite(void) {
+    static Pc shown;
+    const Access *store = &racingWrite.access;
+    if (shown == store->pc || emuSettings.tolerateRaces)
+        return;
+    shown = store->pc;
+    cuemuMistake(
+        emuPhrase("%s: race %s, unless both store the same value\n  this thread writes %s\n"
+                  "  %s wrote it at %s\n",
+                  emuPlace(emuLocateCaller(store->pc)), emuInThread(store->by),
+                  emuElementInFull(racingWrite.buffer, store), otherThreadOf(&racingWrite),
+                  emuPlace(emuLocate(pcOf(racingWrite.earlier)))));
 }
 
 void emuJudgeRacingWrite(void) {
@@ -161,19 +147,28 @@ void emuJudgeRacingWrite(void) {
     report(&racingWrite);
 }
 
-static bool isMistake(const Race *race) {
+static bool isMistake(Race *race) {
     Stamp earlier = race->earlier;
     if (epochOf(earlier) < emuOrder.launchedAt)
         return !emuOperationComesBefore(epochOf(earlier), styleOf(earlier), &race->access);
     if (race->buffer->space == SPACE_SHARED && !isSameBlock(race) &&
         !hasClusters(race->access.by->launch))
         return false; // Another block's shared memory had the same address.
-    return !emuComesBefore(race->access.by, earlier) && !isSignalling(race);
+    const Running *by = race->access.by;
+    if (emuComesBefore(by, earlier) || emuHandoffOf(by, earlier) == HANDOFF_WHOLE)
+        return false;
+    if (race->buffer->space != SPACE_SHARED && !isSameBlock(race)) {
+        if (!race->earlierWrote && styleOf(earlier) == STYLE_VOLATILE)
+            *takesAnyValue(pcOf(earlier)) = true; // It read the value before this one.
+        if (!race->access.writes)
+            race->signal = emuSignalReliedOn(&race->access, earlier);
+    }
+    return race->signal || !isSignalling(race);
 }
 
 void emuCompareAccesses(const Buffer *buffer, const Access *access, Stamp earlier,
                         bool earlierWrote) {
-    Race race = {buffer, *access, earlier, earlierWrote, false};
+    Race race = {buffer, *access, earlier, earlierWrote, false, 0};
     if (!emuSettings.checks || !isMistake(&race)) // They stop when the epochs run out.
         return;
     race.updates = access->writes && ownLatestRead(buffer, access);
@@ -187,5 +182,7 @@ void emuCompareAccesses(const Buffer *buffer, const Access *access, Stamp earlie
         racingWriter = *access->by;
         racingWrite.access.by = &racingWriter;
         memcpy(valueOverwritten, (const void *)access->address, access->bytes);
+        if (UNLIKELY(emuSettings.debug))
+            showRacingWrite();
     }
 }

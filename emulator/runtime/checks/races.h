@@ -3,6 +3,7 @@
 #ifndef CUEMU_CHECKS_RACES_H
 #define CUEMU_CHECKS_RACES_H
 
+#include "checks/handoffs.h"
 #include "checks/history.h"
 #include "checks/ordering.h"
 #include "checks/shadow.h"
@@ -12,6 +13,9 @@ void emuCompareAccesses(const Buffer *buffer, const Access *access, Stamp earlie
 
 // If the running thread has just read what this atomic changes, that read was a peek.
 void emuExcusePeek(const Access *atomic);
+
+// A place that also reads what this launch has not written takes whatever value it finds.
+void emuNoteVolatileRead(const Buffer *buffer, const Access *read);
 
 // Two threads may store the same value. A hook runs before its store, so such a race is judged
 // later: just before memory next changes.
@@ -84,10 +88,15 @@ ALWAYS_INLINE void checkRaces(Buffer *buffer, Access access) {
                                                   : emuOrder.horizon;
     if (UNLIKELY(shadow->newestCopy >= horizon))
         emuCheckAgainstCopies(buffer, SPILLED(access));
-    if (access.style != STYLE_PLAIN && !stores) {
+    bool global = buffer->space != SPACE_SHARED, acquires = access.style != STYLE_PLAIN && !stores;
+    if (access.writes && global && (access.style != STYLE_PLAIN || access.by->block->fencedAt))
+        emuNoteSignal(SPILLED(access));
+    if (acquires) {
         access.by->block->acquiredAt = emuOrder.epoch;
-        emuOrder.readsGlobalFlags |= buffer->space != SPACE_SHARED;
+        emuOrder.readsGlobalFlags |= global;
     }
+    if (acquires && !access.writes && global)
+        emuNoteVolatileRead(buffer, SPILLED(access));
     if (access.style == STYLE_ATOMIC)
         shadow->hasAtomics = true;
 
@@ -108,6 +117,8 @@ ALWAYS_INLINE void checkRaces(Buffer *buffer, Access access) {
         }
     } while (UNLIKELY(++unit < end));
     plane->newest = stamp;
+    if (acquires) // Only now, since volatile data is no flag for itself.
+        noteAcquire(access.by);
 }
 
 #endif

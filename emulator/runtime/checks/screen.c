@@ -2,6 +2,7 @@
 // into runs, since neighbouring threads write neighbouring elements; a run is marked as a whole.
 #include "checks/screen.h"
 
+#include "checks/pitch.h"
 #include "checks/written.h"
 #include "support/settings.h"
 
@@ -58,14 +59,19 @@ void emuScreenOpenWindow(Screen *screen, Window *window, const Access *access, R
     aim(screen, window, NULL, access, WINDOW_FREE, range);
 }
 
-static void requireWritten(const Buffer *buffer, const Access *access) {
+static bool isBlank(const Buffer *buffer, const Access *access) {
     size_t offset = access->address - buffer->base;
-    if (offset >= buffer->writtenBelow && !anyWritten(buffer, offset, access->bytes))
+    return offset >= buffer->writtenBelow && !anyWritten(buffer, offset, access->bytes);
+}
+
+static void tryBlankRead(Screen *screen, const Buffer *buffer, const Access *access) {
+    if (!emuFillUnwritten(&screen->undefined, buffer, (Range){access->address, access->bytes}))
         abandonRun(access->by);
 }
 
 static void screenRead(Screen *screen, Buffer *buffer, const Access *access, Window *window) {
-    requireWritten(buffer, access);
+    if (isBlank(buffer, access))
+        tryBlankRead(screen, buffer, access);
     if (window)
         aim(screen, window, buffer, access, emuSettings.reportPath ? WINDOW_COUNTED : WINDOW_FREE,
             (Range){buffer->base, buffer->writtenBelow});
@@ -80,7 +86,7 @@ static void screenStore(Screen *screen, Buffer *buffer, const Access *access, Wi
     size_t offset = access->address - buffer->base;
     claimPages(screen, buffer, offset, access->bytes);
     if (window) {
-        size_t end = MIN(roundUp(offset + 1, PAGE_BYTES), buffer->bytes);
+        size_t end = MIN(roundUp(offset + 1, PAGE_BYTES), endOfWatchedRow(buffer, offset));
         aim(screen, window, buffer, access, WINDOW_RUN, (Range){access->address, end - offset});
         window->used = access->bytes;
         return;
@@ -92,7 +98,8 @@ static void screenStore(Screen *screen, Buffer *buffer, const Access *access, Wi
 
 static void screenGlobalAtomic(Screen *screen, Buffer *buffer, const Access *access) {
     size_t offset = access->address - buffer->base;
-    requireWritten(buffer, access);
+    if (isBlank(buffer, access))
+        abandonRun(access->by);
     claimPages(screen, buffer, offset, access->bytes);
     countTraffic(screen, buffer, access->bytes, true);
     if (buffer->byKernel || offset + access->bytes > buffer->writtenBelow)
@@ -139,8 +146,10 @@ static void screenCells(Screen *screen, Buffer *buffer, const Access *access, Wi
         else if (!clear)
             abandonRun(access->by);
     } while ((at += 1u << shift) < access->address + access->bytes);
-    if (!anyValue)
+    if (!anyValue && buffer->space != SPACE_SHARED)
         abandonRun(access->by);
+    if (!anyValue)
+        tryBlankRead(screen, buffer, access);
     if (access->writes)
         countTraffic(screen, buffer, access->bytes, true);
     if (window) {
@@ -161,6 +170,8 @@ void emuScreenAccess(Screen *screen, Buffer *buffer, const Access *access, Windo
         abandonRun(by);
     // Atomics are put off, so nothing else may look at their buffer.
     if (!shared && (needed == WATCH_ATOMICS) != (watch->level == WATCH_ATOMICS))
+        abandonRun(by);
+    if (access->writes && isFirstPaddingStore(buffer, access))
         abandonRun(by);
     if (watch->level != needed && watch->level != WATCH_CELLS)
         startAgain(screen, buffer, by, (Plan){.cells = true});
@@ -216,10 +227,12 @@ void emuScreenWorkEnds(Screen *screen, const Running *by) {
 void emuFinishScreen(Screen *screen, bool keep) {
     emuDropLines(&screen->lines);
     emuFinishUndo(&screen->undo, keep);
+    emuEndTrial(&screen->undefined);
     screen->wanted = (Plan){0};
 }
 
 void emuFreeScreen(Screen *screen) {
     emuFreeLines(&screen->lines);
     emuFreeUndo(&screen->undo);
+    free(screen->undefined.filled.items);
 }

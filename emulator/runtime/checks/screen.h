@@ -5,6 +5,7 @@
 #define CUEMU_CHECKS_SCREEN_H
 
 #include "checks/lines.h"
+#include "checks/undefined.h"
 #include "checks/undo.h"
 #include "checks/windows.h"
 
@@ -20,6 +21,7 @@ typedef struct {
     Traffic *traffic;
     CellLines lines;
     Undo undo;
+    Undefined undefined;
     Plan wanted; // Why it abandoned the launch, if a closer watch would do.
 } Screen;
 

@@ -5,10 +5,6 @@
 #include "memory/bits.h"
 #include "support/cores.h"
 
-static size_t bytesOf(Page page) {
-    return MIN(PAGE_BYTES, page.buffer->bytes - page.offset);
-}
-
 static void save(Undo *undo, Page page) {
     const Buffer *buffer = page.buffer;
     size_t end = page.offset + bytesOf(page);
@@ -17,7 +13,7 @@ static void save(Undo *undo, Page page) {
         page.copy = undo->spare.count ? undo->spare.items[--undo->spare.count] : malloc(PAGE_BYTES);
         if (!page.copy)
             emuOutOfMemory();
-        memcpy(page.copy, (const void *)(buffer->base + page.offset), bytesOf(page));
+        memcpy(page.copy, (const void *)addressOf(page), bytesOf(page));
     }
     APPEND(undo->saved, page);
 }
@@ -75,7 +71,7 @@ static void tidy(Page page, bool keep) {
 void emuFinishUndo(Undo *undo, bool keep) {
     while (undo->saved.count) {
         Page page = undo->saved.items[--undo->saved.count];
-        void *contents = (void *)(page.buffer->base + page.offset);
+        void *contents = (void *)addressOf(page);
         if (!keep && page.copy)
             memcpy(contents, page.copy, bytesOf(page));
         else if (!keep)
@@ -85,6 +81,15 @@ void emuFinishUndo(Undo *undo, bool keep) {
     }
     while (undo->listed.count)
         tidy(undo->listed.items[--undo->listed.count], keep);
+}
+
+uint64_t emuDigestChanges(const Undo *undo) {
+    uint64_t sum = 0;
+    for (size_t i = 0; i < undo->saved.count; i++) {
+        Page page = undo->saved.items[i];
+        sum += emuDigest(addressOf(page), (const void *)addressOf(page), bytesOf(page));
+    }
+    return sum;
 }
 
 void emuFreeUndo(Undo *undo) {

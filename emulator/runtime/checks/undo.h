@@ -15,6 +15,14 @@ typedef struct {
     void *copy; // Null for a page that nothing had written.
 } Page;
 
+static inline uintptr_t addressOf(Page page) {
+    return page.buffer->base + page.offset;
+}
+
+static inline size_t bytesOf(Page page) {
+    return MIN(PAGE_BYTES, page.buffer->bytes - page.offset);
+}
+
 // One worker's.
 typedef struct {
     LIST(Page) listed, saved;
@@ -33,6 +41,9 @@ ALWAYS_INLINE void claimPage(Undo *undo, Buffer *buffer, size_t offset, bool wri
 
 // When every worker has stopped: notes what was written, or puts the old contents back.
 void emuFinishUndo(Undo *undo, bool keep);
+
+// Of the pages that it saved, as they now are. The workers' digests can be added in any order.
+uint64_t emuDigestChanges(const Undo *undo);
 void emuFreeUndo(Undo *undo);
 
 #endif

@@ -2,7 +2,9 @@
 #include "checks/written.h"
 
 #include "checks/ordering.h"
+#include "checks/pitch.h"
 #include "checks/shadow.h"
+#include "checks/undefined.h"
 #include "report/observer.h"
 #include "report/phrases.h"
 
@@ -31,6 +33,9 @@ static const char *blankReadHint(const Buffer *buffer, size_t offset) {
         return "shared memory starts each block with no values. Write it, then __syncthreads(), "
                "then read it.";
     size_t written = emuFindBit(buffer->written, 0, buffer->bytes, false);
+    if (written > 0 && emuFindBit(buffer->written, written, buffer->bytes, true) < buffer->bytes)
+        return "other elements were written, but not this one. Check the index of the kernel, or "
+               "the copies, that filled it.";
     if (written > 0 && written <= offset)
         return emuPhrase("only the first %zu of its %zu bytes were written. Check the size of the "
                          "copy, or the grid, that filled it.",
@@ -58,10 +63,43 @@ static void describeEarlyRead(Diagnostic *diagnostic, const Buffer *buffer, cons
               "cg::wait). If another thread started it, __syncthreads() must follow that wait.");
 }
 
+static unsigned returnedAtOnce(const Running *by) {
+    unsigned returned = 0;
+    for (unsigned i = 0; i < by->block->warpCount; i++)
+        returned += countLanes(by->block->warps[i].returnedAtOnce);
+    return returned;
+}
+
+static void blameReturn(Diagnostic *diagnostic, const Buffer *buffer, const Block *block,
+                        unsigned returned) {
+    emuAppend(&diagnostic->detail,
+              "\nit was never written, and %u thread%s of the block returned at %s", returned,
+              plural(returned), emuPlace(emuLocate(block->returnedAt)));
+    emuAppend(&diagnostic->hint,
+              "keep every thread until the last __syncthreads(). Let each store its element of %s, "
+              "or 0 if that lies outside the data, and guard only the final write.",
+              emuBufferName(buffer));
+}
+
+static void warnOfUnusedRead(const Buffer *buffer, const Access *access) {
+    Diagnostic *diagnostic = emuWarn(access->by, KIND_UNUSED_READ, access->pc);
+    if (!diagnostic)
+        return;
+    emuAppend(&diagnostic->title, "harmless read of memory that was never written %s",
+              emuInThread(access->by));
+    emuAppend(&diagnostic->detail, "%s\nthe launch gave the same results with other values there",
+              emuElementInFull(buffer, access));
+    emuAppend(&diagnostic->hint, "load it only if it was written, as in `i < n ? p[i] : 0`.");
+}
+
 Diagnostic *emuCheckBlankRead(const Buffer *buffer, const Access *access, AccessTrail previous) {
     if (!looksBlank(buffer, access->address, access->bytes) ||
         continuesStructCopy(access, previous))
         return NULL;
+    if (access->by && emuTrials.dropped & FROM_UNWRITTEN) {
+        warnOfUnusedRead(buffer, access);
+        return NULL;
+    }
     if (buffer)
         observeMistake(KIND_UNINITIALIZED_READ, buffer, access);
     Diagnostic *diagnostic = emuDiagnose(access->by, KIND_UNINITIALIZED_READ, access->pc, 0, 0);
@@ -72,12 +110,20 @@ Diagnostic *emuCheckBlankRead(const Buffer *buffer, const Access *access, Access
         describeEarlyRead(diagnostic, buffer, access);
         return diagnostic;
     }
-    emuAppend(&diagnostic->title, "read of memory that was never written %s",
+    size_t offset = buffer ? access->address - buffer->base : 0;
+    unsigned returned = buffer && buffer->space == SPACE_SHARED ? returnedAtOnce(access->by) : 0;
+    emuAppend(&diagnostic->title, "read of %s %s",
+              returned ? "shared memory that threads returned without loading"
+              : buffer && isPadding(buffer, offset) ? "the padding of a pitched buffer"
+                                                    : "memory that was never written",
               emuInThread(access->by));
-    if (buffer) {
-        emuAppend(&diagnostic->detail, "%s", emuElementInFull(buffer, access));
-        emuAppend(&diagnostic->hint, "%s", blankReadHint(buffer, access->address - buffer->base));
-    }
+    if (!buffer)
+        return diagnostic;
+    emuAppend(&diagnostic->detail, "%s", emuElementInFull(buffer, access));
+    if (returned)
+        blameReturn(diagnostic, buffer, access->by->block, returned);
+    else if (!emuBlamePitchForBlank(diagnostic, buffer, offset))
+        emuAppend(&diagnostic->hint, "%s", blankReadHint(buffer, offset));
     return diagnostic;
 }
 

@@ -5,7 +5,9 @@
 #include "hooks/hooks.h"
 #include "host/windows.h"
 #include "process/lifetime.h"
+#include "streams/queue.h"
 #include "workers/access.h"
+#include "workers/lockstep.h"
 #include "workers/watchdog.h"
 
 ALWAYS_INLINE void hostAccess(Access access) {
@@ -60,6 +62,7 @@ static void volatileAccess(Access access) {
         const Buffer *buffer = mappedBufferAt(access.address);
         if (!buffer || buffer->space != SPACE_SHARED) // It may be a signal to another block.
             by->control->getInOrder();
+        emuKeepInStep(&access);
         if (access.writes) {
             by->warp->wroteVolatile |= laneBit(threadNumber(by));
             emuWorker.watchdog.signalled = true;
@@ -67,6 +70,8 @@ static void volatileAccess(Access access) {
             emuNotePoll(access.address, access.pc);
         }
     }
+    if (!by && !access.writes)
+        noteHostLooksForSignal();
     emuAnyAccess((const void *)access.address, access.bytes, access.writes, access.style,
                  access.pc);
 }

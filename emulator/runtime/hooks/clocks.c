@@ -1,5 +1,5 @@
-// The host's clocks, so that timing a launch without waiting for it can be pointed out.
-#include "host/habits.h"
+// The host's clocks, so that what a program times can be looked at: see host/timing.h.
+#include "host/timing.h"
 #include "support/base.h"
 
 #include <sys/time.h>
@@ -7,7 +7,6 @@
 
 int __real_gettimeofday(struct timeval *now, void *zone);
 int __real_timespec_get(struct timespec *now, int base);
-clock_t __real_clock(void);
 
 int __wrap_clock_gettime(clockid_t clock, struct timespec *now) {
     emuCheckClockRead();
@@ -28,7 +27,7 @@ clock_t __wrap_clock(void) {
     if (cuemuInKernel())
         return (clock_t)cuemuClock();
     emuCheckClockRead();
-    return __real_clock();
+    return clock();
 }
 
 // std::chrono's now(). A time_point is returned as its count of nanoseconds.

@@ -10,7 +10,9 @@ static void *allocateInKernel(size_t bytes, Pc pc) {
     emuWorker.running.control->getInOrder();
     int number = emuWorker.running.launch->device;
     Device *device = &emuDevices[number];
-    if (bytes > emuDeviceLimit(number, cudaLimitMallocHeapSize) - device->heapBytesUsed)
+    device->hasUsed[cudaLimitMallocHeapSize] = true;
+    // The heap keeps its own records too, so it cannot give all that it has.
+    if (bytes >= emuDeviceLimit(number, cudaLimitMallocHeapSize) - device->heapBytesUsed)
         return NULL;
     Buffer *buffer = emuCreateBuffer((Buffer){.space = SPACE_DEVICE,
                                               .bytes = bytes,

@@ -15,7 +15,9 @@ void emuAnyAccess(const void *address, size_t bytes, bool writes, AccessStyle st
     X(read8, 8, false) X(write8, 8, true)                                                          \
     X(read16, 16, false) X(write16, 16, true)
 // clang-format on
-#define TYPE_REPORTS(X) X(out_of_bounds) X(shift_out_of_bounds) X(type_mismatch_v1)
+#define TYPE_REPORTS(X)                                                                            \
+    X(out_of_bounds)                                                                               \
+    X(shift_out_of_bounds) X(type_mismatch_v1) X(float_cast_overflow) X(divrem_overflow)
 
 // What a hook does when it cannot settle the matter at once. All take the place as a fourth
 // argument.

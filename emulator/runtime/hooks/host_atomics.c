@@ -2,14 +2,20 @@
 // with calls. These do the work, always with the strongest ordering.
 #include "hooks/hooks.h"
 
+#include "host/accesses.h"
+#include "streams/queue.h"
+
 #define ORDER __ATOMIC_SEQ_CST
 
 // The host may be polling a flag in memory that it shares with a kernel.
 static void noteAtomic(const volatile void *address, size_t bytes, bool writes, Pc pc) {
-    if (!runningThread())
+    if (!runningThread()) {
+        noteHostLooksForSignal();
+        emuExcuseHostPeek((uintptr_t)address);
         emuAnyAccess((const void *)address, bytes, writes, STYLE_VOLATILE, pc);
-    else if (mappedBufferAt((uintptr_t)address))
+    } else if (mappedBufferAt((uintptr_t)address)) {
         emuWorker.running.control->getInOrder();
+    }
 }
 
 #define UPDATE_HOOK(bits, name, builtin)                                                           \

@@ -3,12 +3,8 @@
 #include "hooks/hooks.h"
 #include "report/failures.h"
 #include "report/phrases.h"
-#include "workers/turns.h"
 
 #include <stdio.h>
-
-// Formatting costs as much as this many steps, so an endless loop that prints is stopped in time.
-enum { STEPS_PER_PRINT = 500 };
 
 void *__wrap_memmove(void *to, const void *from, size_t bytes) {
     noteRead(from, bytes, CALLER());
@@ -42,30 +38,6 @@ size_t __wrap_fread(void *to, size_t size, size_t count, FILE *file) {
 size_t __wrap_fwrite(const void *from, size_t size, size_t count, FILE *file) {
     noteRead(from, size * count, CALLER());
     return fwrite(from, size, count, file);
-}
-
-// A kernel's printf returns how many arguments it took.
-static int countArguments(const char *format) {
-    int count = 0;
-    for (const char *at = format; (at = strchr(at, '%')) && at[1]; at += 2)
-        count += at[1] != '%';
-    return count;
-}
-
-int __wrap_printf(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    int result;
-    if (!runningThread()) {
-        result = vprintf(format, arguments);
-    } else {
-        emuWorker.stepsLeft -= STEPS_PER_PRINT;
-        emuAppendList(emuOutputOfWorker(), format, arguments);
-        emuOutputGrew();
-        result = countArguments(format);
-    }
-    va_end(arguments);
-    return result;
 }
 
 _Noreturn void __real___assert_fail(const char *, const char *, unsigned, const char *);

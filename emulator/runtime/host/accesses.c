@@ -3,6 +3,9 @@
 
 #include "checks/bad_address.h"
 #include "checks/history.h"
+#include "checks/ordering.h"
+#include "checks/pitch.h"
+#include "checks/shadow.h"
 #include "checks/written.h"
 #include "counters/totals.h"
 #include "memory/migration.h"
@@ -24,6 +27,7 @@ typedef struct {
 Range emuHostWatch;
 static BlankCopy blankCopies[8];
 static THREAD_LOCAL AccessTrail previousRead;
+static THREAD_LOCAL Access latestPeek;
 
 void emuWatchHostRange(uintptr_t begin, size_t bytes) {
     uintptr_t end = begin + bytes;
@@ -57,15 +61,17 @@ bool emuExcludeBlankCopies(Range *range, uintptr_t address) {
 }
 
 static void explainBlankCopy(Diagnostic *diagnostic, uintptr_t address) {
+    const BlankCopy *copy = blankCopyAt(address);
+    if (copy) {
+        size_t offset = copy->offset + (address - copy->begin);
+        Access source = {.address = copy->source.base + offset, .bytes = 1};
+        emuAppend(&diagnostic->detail, "the copy at %s brought it from %s",
+                  emuPlace(emuLocate(copy->copiedAt)), emuElementInFull(&copy->source, &source));
+        if (emuBlamePitchForBlank(diagnostic, &copy->source, offset))
+            return;
+    }
     emuAppend(&diagnostic->hint,
               "check that the kernel ran, and that its grid covers every element.");
-    const BlankCopy *copy = blankCopyAt(address);
-    if (!copy)
-        return;
-    Access source = {.address = copy->source.base + copy->offset + (address - copy->begin),
-                     .bytes = 1};
-    emuAppend(&diagnostic->detail, "the copy at %s brought it from %s",
-              emuPlace(emuLocate(copy->copiedAt)), emuElementInFull(&copy->source, &source));
 }
 
 static void checkBlankRead(const Buffer *buffer, const Access *access) {
@@ -117,9 +123,18 @@ static void checkAgainstUnfinishedWork(Buffer *buffer, const Access *access) {
     } else {
         emuTakeHostView(&emuHostClock);
         emuCheckRange(buffer, access);
-        emuFlushDiagnostics();
+        if (access->writes || !buffer->shadow ||
+            !buffer->shadow->hasAtomics) // Else a peek, perhaps.
+            emuFlushDiagnostics();
+        else
+            latestPeek = *access;
     }
     emuUnlock();
+}
+
+void emuExcuseHostPeek(uintptr_t address) {
+    if (address && address == latestPeek.address)
+        *emuIsPeek(latestPeek.pc) = true;
 }
 
 static void checkSharedWithDevice(Buffer *buffer, const Access *access) {

@@ -21,4 +21,7 @@ ALWAYS_INLINE bool hostAccessMatters(uintptr_t address) {
     return UNLIKELY(mappedBufferAt(address) || address - emuHostWatch.begin < emuHostWatch.bytes);
 }
 
+// For an atomic of the host: a read of the same place just before it only chose its operands.
+void emuExcuseHostPeek(uintptr_t address);
+
 #endif

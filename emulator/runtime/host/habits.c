@@ -6,49 +6,6 @@
 #include "report/diagnostic.h"
 #include "report/phrases.h"
 #include "streams/queue.h"
-#include "support/settings.h"
-
-// Most programs wrap the clock in a function, whose line would tell nothing. The line to name is
-// the call that follows the launch in its file.
-static Location whereClockIsRead(Location launch) {
-    Location chain[8];
-    size_t count = emuCallChain(chain, COUNT_OF(chain));
-    for (size_t i = 0; launch.file && i < count; i++)
-        if (strcmp(chain[i].file, launch.file) == 0 && chain[i].line >= launch.line)
-            return chain[i];
-    return count ? chain[count - 1] : launch;
-}
-
-static void warnOfClock(const LaunchNote *launch) {
-    Diagnostic *diagnostic = emuDiagnose(NULL, KIND_CLOCK_WITHOUT_WAIT, launch->pc, 0, 0);
-    if (!diagnostic)
-        return;
-    // It is filed under the launch, so that each launch is warned of once.
-    diagnostic->shownAt = whereClockIsRead(diagnostic->where);
-    diagnostic->severity = SEVERITY_WARNING;
-    emuAppend(&diagnostic->title, "the clock was read while kernel %s was still pending",
-              launch->kernel);
-    emuAppend(&diagnostic->detail,
-              "the launch at %s returns at once, so this times the launch and not the kernel",
-              emuPlace(diagnostic->where));
-    emuAppend(&diagnostic->hint,
-              "call cudaDeviceSynchronize() before reading the clock, or time with events.");
-    emuFlushDiagnostics();
-}
-
-void emuCheckClockRead(void) {
-    // Only a clock that was started before the launch can be timing it.
-    static THREAD_LOCAL uint64_t issuedAtLastRead = UINT64_MAX;
-    uint64_t startedAt = issuedAtLastRead;
-    issuedAtLastRead = emuOperationsIssued;
-    if (!emuWorkUnwaited || !emuSettings.checks)
-        return;
-    emuLock();
-    const LaunchNote *launch = emuUnwaitedLaunch();
-    if (launch && launch->serial > startedAt)
-        warnOfClock(launch);
-    emuUnlock();
-}
 
 void emuCheckEverythingWaitedFor(void) {
     const LaunchNote *launch = emuUnwaitedLaunch();

@@ -1,8 +1,7 @@
-// Things that the host forgot: to wait before stopping its clock or ending, and to free.
+// Things that the host forgot: to wait before ending, and to free.
 #ifndef CUEMU_HOST_HABITS_H
 #define CUEMU_HOST_HABITS_H
 
-void emuCheckClockRead(void);
 void emuCheckEverythingWaitedFor(void);
 void emuCheckLeaks(void);
 

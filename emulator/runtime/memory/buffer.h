@@ -14,6 +14,16 @@ typedef enum {
     SPACE_REGISTERED // The program's own memory, pinned by cudaHostRegister. It has no margins.
 } Space;
 
+// Of a buffer from cudaMallocPitch whose rows have padding; else zeros. See checks/pitch.h.
+typedef struct {
+    size_t pitch, width;
+    Pc paddingStoredAt; // By a kernel.
+    const char *kernel;
+    size_t storedBelow; // How far that kernel's stores reached.
+    Pc misusedAt;       // By a copy or a fill, which is this call.
+    const char *call;
+} Pitched;
+
 typedef struct Buffer {
     uintptr_t base;
     size_t bytes;
@@ -29,6 +39,7 @@ typedef struct Buffer {
     struct Shadow *shadow; // The checks' own: see checks/shadow.h and checks/watch.h.
     struct Watch *watch;
     uint8_t *pages; // Managed memory: see memory/migration.h.
+    Pitched pitched;
 
     uint64_t serial; // Never reused.
     size_t capacity; // More than `bytes` only for dynamic shared memory.

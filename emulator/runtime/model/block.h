@@ -45,8 +45,10 @@ typedef struct {
 typedef struct {
     Lanes exists, unstarted, live;
     Lanes ready, yielded, paused, atBarrier, atCollective;
-    Lanes returning;     // Passed a `return;` since the last barrier.
-    Lanes wroteVolatile; // Also since the last barrier.
+    Lanes inStep, wroteInStep; // See workers/lockstep.h.
+    Lanes returning;           // Passed a `return;` since the last barrier.
+    Lanes wroteVolatile;       // Also since the last barrier.
+    Lanes returnedAtOnce;      // Before the block's first barrier.
     unsigned firstThread;
     Thread *threads;
     struct {
@@ -56,6 +58,7 @@ typedef struct {
     Lanes offeredOtherwise; // Waiting lanes whose offers may differ from that.
     Offer offers[WARP_SIZE];
 
+    Epoch acquiredAt[WARP_SIZE]; // See checks/handoffs.h.
     Epoch allMetAt;
     Epoch metAt[WARP_SIZE][WARP_SIZE]; // [a][b]: lane a is ordered after what b did before this.
 } Warp;
@@ -72,11 +75,15 @@ typedef struct {
     cuemuBarrierResult barrierResult;
     Pc barrierPc; // Where the latest thread to reach a barrier waits.
     unsigned barrierPcChanges;
+    bool passedBarrier;
+    Pc returnedAt;         // The latest `return;` before the first barrier.
     bool atGridBarrier;    // Or at its cluster's: no launch has both.
     struct Groups *groups; // See workers/groups.c.
     void *savedShared;     // While the block is set aside.
 
-    Epoch resumedAt, barrierAt, fencedAt, acquiredAt;
+    Epoch resumedAt, barrierAt, fencedAt;
+    Epoch acquiredAt,
+        allAcquiredAt;     // When a thread last read a flag, and the last that all know of.
     Epoch sharedOrderedAt; // Every access to shared memory before this is ordered.
 
     Warp warps[MAX_WARPS];

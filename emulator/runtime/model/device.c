@@ -17,10 +17,10 @@ int emuMultiprocessors(int device) {
 }
 
 size_t emuDeviceLimit(int device, cudaLimit limit) {
-    static const size_t defaults[] = {[cudaLimitStackSize] = 1 << 10,
-                                      [cudaLimitPrintfFifoSize] = 1 << 20,
-                                      [cudaLimitMallocHeapSize] = 8 << 20,
-                                      [cudaLimitDevRuntimeSyncDepth] = 2,
-                                      [cudaLimitDevRuntimePendingLaunchCount] = 2048};
+    static const size_t defaults[LIMITS] = {[cudaLimitStackSize] = 1 << 10,
+                                            [cudaLimitPrintfFifoSize] = 1 << 20,
+                                            [cudaLimitMallocHeapSize] = 8 << 20,
+                                            [cudaLimitDevRuntimeSyncDepth] = 2,
+                                            [cudaLimitDevRuntimePendingLaunchCount] = 2048};
     return emuDevices[device].limits[limit] ? emuDevices[device].limits[limit] : defaults[limit];
 }

@@ -15,6 +15,7 @@ enum {
     REGISTERS_PER_THREAD = 32, // Assumed: nothing here allocates registers.
     MAX_BLOCK_DEPTH = 64,
     MAX_GRID_HEIGHT = 65535,
+    LIMITS = 7, // Up to cudaLimitPersistingL2CacheSize.
 };
 
 typedef struct {
@@ -27,7 +28,8 @@ typedef struct {
     bool reaches[MAX_DEVICES]; // Peer access.
     unsigned flags;
     cudaFuncCache cachePreference;
-    size_t limits[cudaLimitDevRuntimePendingLaunchCount + 1]; // 0 means the default.
+    size_t limits[LIMITS]; // 0 means the default.
+    bool hasUsed[LIMITS];  // The heap and printf's buffer cannot be resized after that.
     size_t heapBytesUsed;
 } Device;
 

@@ -30,7 +30,7 @@ unsigned emuClusterLimit(const Kernel *kernel) {
 
 size_t emuDynamicSharedLimit(const Kernel *kernel, int device) {
     if (kernel->maxDynamicShared[device])
-        return (size_t)kernel->maxDynamicShared[device];
+        return (size_t)kernel->maxDynamicShared[device] - 1;
     return SHARED_BYTES_PER_BLOCK - MIN(kernel->source->staticSharedBytes, SHARED_BYTES_PER_BLOCK);
 }
 

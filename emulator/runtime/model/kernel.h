@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     const cuemuKernel *source;
-    int maxDynamicShared[MAX_DEVICES]; // From cudaFuncSetAttribute, or 0.
+    int maxDynamicShared[MAX_DEVICES]; // One more than cudaFuncSetAttribute gave, or 0.
     int carveout;
     bool allowsLargeClusters;
 
@@ -28,11 +28,22 @@ typedef struct {
     struct Plans *plans; // See checks/watch.h.
     unsigned failedScreens, exactRunsDue;
     bool takesTurns;
+    Pc lockstepAt[2];      // Its first race that counts on lockstep.
+    bool dropsAbsentLanes; // See checks/undefined.h.
+    bool storedNan;        // See checks/nan.h.
     double secondsPerThread;
 } Kernel;
 
 typedef LIST(Kernel *) Kernels;
 extern Kernels emuKernels;
+
+// A parameter that is a pointer or a reference.
+typedef struct {
+    const char *name;
+    uintptr_t address;
+    bool isReference;
+} Argument;
+enum { NAMED_ARGUMENTS = 12 };
 
 typedef struct {
     Kernel *kernel;
@@ -46,6 +57,8 @@ typedef struct {
     void *closure;
     size_t closureBytes;
     Pc launchedAt;
+    Argument arguments[NAMED_ARGUMENTS];
+    unsigned argumentCount;
 } Launch;
 
 static inline bool hasClusters(const Launch *launch) {

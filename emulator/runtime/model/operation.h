@@ -38,7 +38,8 @@ typedef struct {
     Launch launch; // A task has only its kernel, which is its entry in the report, and its closure.
     void (*task)(const void *closure);
     Region to, from;
-    int value; // The byte to set, or the processor to prefetch to.
+    bool isStaged; // A copy from pageable memory, by a call that looks as if it waited.
+    int value;     // The byte to set, or the processor to prefetch to.
     cudaEvent_t event;
     double issuedAt;
     cudaHostFn_t function;

@@ -2,6 +2,7 @@
 #include "process/crash.h"
 
 #include "checks/bad_address.h"
+#include "checks/nan.h"
 #include "report/diagnostic.h"
 #include "report/phrases.h"
 #include "report/stop.h"
@@ -25,12 +26,10 @@ static Pc faultingPc(const ucontext_t *context) {
 static void crashInKernel(const Running *by, int signal, uintptr_t address, Pc pc) {
     if (signal == SIGSEGV && !emuIsStackGuard(by->thread->stack, address))
         emuFaultOnAddress(&(Access){.by = by, .address = address, .pc = pc});
+    if (signal == SIGFPE)
+        emuStopAtDivisionByZero(by, pc);
     Diagnostic *diagnostic = emuDiagnosticAt(by, KIND_CRASH, pc, 0);
-    if (signal == SIGFPE) {
-        emuAppend(&diagnostic->title, "integer division by zero %s", emuInThread(by));
-        emuAppend(&diagnostic->hint,
-                  "a GPU carries on with a meaningless value. Check the divisor.");
-    } else if (signal == SIGSEGV) {
+    if (signal == SIGSEGV) {
         emuAppend(&diagnostic->title, "stack overflow %s", emuInThread(by));
         emuAppend(&diagnostic->hint,
                   "look for endless recursion, or move a large local array to global memory.");
@@ -42,6 +41,13 @@ static void crashInKernel(const Running *by, int signal, uintptr_t address, Pc p
 
 static void onSignal(int number, siginfo_t *information, void *context) {
     static bool dying;
+#ifdef __x86_64__
+    if (number == SIGFPE && information->si_code == FPE_FLTINV && runningThread()) {
+        emuNoteInvalidResult(runningThread(), faultingPc(context));
+        ((ucontext_t *)context)->uc_mcontext.fpregs->mxcsr |= MASK_OF_INVALID;
+        return;
+    }
+#endif
     if (!dying) {
         Pc pc = faultingPc(context);
         if (runningThread())

@@ -17,7 +17,7 @@
 #include "streams/transfers.h"
 #include "support/settings.h"
 #include "trace/recording.h"
-#include "workers/launch.h"
+#include "workers/attempt.h"
 #include "workers/worker.h"
 
 #include <stdio.h>

@@ -52,29 +52,41 @@ static void clearTexts(Diagnostic *diagnostic) {
     diagnostic->title.length = diagnostic->detail.length = diagnostic->hint.length = 0;
 }
 
+// A million threads may make the same mistake, and finding a line is slow.
+typedef struct {
+    DiagnosticKind kind;
+    Pc pc, otherPc;
+    const cuemuKernel *kernel;
+    Diagnostic *diagnostic;
+} Site;
+static Site cache[CACHE_SIZE];
+
+static Site *slotOf(Site site) {
+    return &cache[(site.pc + 31 * site.otherPc + site.kind) % CACHE_SIZE];
+}
+
+// With its diagnostic, if the cache has that.
+static Site siteAt(const Running *by, DiagnosticKind kind, Pc pc, Pc otherPc) {
+    Site site = {kind, pc, otherPc, by && by->launch ? by->launch->kernel->source : NULL, NULL};
+    const Site *known = slotOf(site);
+    if (known->kind == kind && known->pc == pc && known->otherPc == otherPc &&
+        known->kernel == site.kernel)
+        site.diagnostic = known->diagnostic;
+    return site;
+}
+
 Diagnostic *emuDiagnosticAt(const Running *by, DiagnosticKind kind, Pc pc, Pc otherPc) {
     if (by)
         by->control->getInOrder();
-    // A million threads may make the same mistake, and finding a line is slow.
-    static struct {
-        Pc pc, otherPc;
-        const cuemuKernel *kernel;
-        Diagnostic *diagnostic;
-    } cache[CACHE_SIZE];
-    size_t slot = (pc + 31 * otherPc + kind) % CACHE_SIZE;
-    Diagnostic *diagnostic = cache[slot].diagnostic;
-    const cuemuKernel *kernel = by && by->launch ? by->launch->kernel->source : NULL;
-    if (!diagnostic || diagnostic->kind != kind || cache[slot].pc != pc ||
-        cache[slot].otherPc != otherPc || cache[slot].kernel != kernel) {
+    Site site = siteAt(by, kind, pc, otherPc);
+    if (!site.diagnostic) {
         Location where = emuLocateCaller(pc);
-        if (!where.file && pc && kernel) // A library's kernel has the line that called the library.
-            where = emuLocationOf(kernel->file, kernel->line);
-        diagnostic = findOrAdd(kind, where, emuLocate(otherPc));
-        cache[slot].kernel = kernel;
-        cache[slot].pc = pc;
-        cache[slot].otherPc = otherPc;
-        cache[slot].diagnostic = diagnostic;
+        if (!where.file && pc && site.kernel) // A library's kernel has the line that called it.
+            where = emuLocationOf(site.kernel->file, site.kernel->line);
+        site.diagnostic = findOrAdd(kind, where, emuLocate(otherPc));
+        *slotOf(site) = site;
     }
+    Diagnostic *diagnostic = site.diagnostic;
     if (diagnostic->state == STATE_DROPPED) {
         clearTexts(diagnostic);
         diagnostic->state = STATE_PENDING;
@@ -109,6 +121,18 @@ Diagnostic *emuDiagnose(const Running *by, DiagnosticKind kind, Pc pc, Pc otherP
     }
     clearTexts(diagnostic);
     diagnostic->rank = rank;
+    return diagnostic;
+}
+
+// The workers of a screened launch may all read the cache, since none of them gets to change it.
+Diagnostic *emuWarn(const Running *by, DiagnosticKind kind, Pc pc) {
+    if (!emuSettings.checks)
+        return NULL;
+    const Diagnostic *known = siteAt(by, kind, pc, 0).diagnostic;
+    Diagnostic *diagnostic =
+        known && known->state == STATE_PRINTED ? NULL : emuDiagnose(by, kind, pc, 0, 0);
+    if (diagnostic)
+        diagnostic->severity = SEVERITY_WARNING;
     return diagnostic;
 }
 

@@ -22,6 +22,16 @@
     X(DIVERGENT_WARP, "divergent-warp")                                                            \
     X(UNDEFINED_SHUFFLE, "undefined-shuffle")                                                      \
     X(WIDE_SHIFT, "wide-shift")                                                                    \
+    X(CAST_OUT_OF_RANGE, "cast-out-of-range")                                                      \
+    X(CAST_OVERFLOW, "cast-overflow")                                                              \
+    X(CUT_POWER, "cut-power")                                                                      \
+    X(DEVICE_PRINTF, "device-printf")                                                              \
+    X(MADE_NAN, "made-nan")                                                                        \
+    X(UNUSED_READ, "unused-read")                                                                  \
+    X(WRONG_PITCH, "wrong-pitch")                                                                  \
+    X(MEMSET_VALUE, "memset-value")                                                                \
+    X(TIMED_START_UP, "timed-start-up")                                                            \
+    X(EMULATED_TIME, "emulated-time")                                                              \
     X(DEADLOCK, "deadlock")                                                                        \
     X(ENDLESS_KERNEL, "endless-kernel")                                                            \
     X(MISSING_WAIT, "missing-wait")                                                                \
@@ -75,6 +85,10 @@ Diagnostic *emuDiagnosticAt(const Running *by, DiagnosticKind kind, Pc pc, Pc ot
 
 // The same, counting the running thread. Null unless the caller should now write its texts.
 Diagnostic *emuDiagnose(const Running *by, DiagnosticKind kind, Pc pc, Pc otherPc, int rank);
+
+// The same for a warning, and null with the checks off. Once printed, it no longer makes a screened
+// launch run again.
+Diagnostic *emuWarn(const Running *by, DiagnosticKind kind, Pc pc);
 
 // Prints the pending diagnostics, or the held ones whose error code nobody looked at.
 void emuFlushDiagnostics(void);

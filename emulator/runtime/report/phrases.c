@@ -49,7 +49,19 @@ static bool isScalar(const Buffer *buffer) {
     return buffer->variable && buffer->variable->bytes && buffer->bytes == buffer->elementBytes;
 }
 
-const char *emuBufferInFull(const Buffer *buffer) {
+// The parameters that point to its start: "in", or "in (also passed as out)". Null if none does.
+static const char *nameInKernel(const Buffer *buffer, const Running *by) {
+    const char *name = NULL;
+    for (unsigned i = 0; by && i < by->launch->argumentCount; i++) {
+        const Argument *argument = &by->launch->arguments[i];
+        if (argument->address == buffer->base)
+            name =
+                name ? emuPhrase("%s (also passed as %s)", name, argument->name) : argument->name;
+    }
+    return name;
+}
+
+const char *emuBufferInKernel(const Buffer *buffer, const Running *by) {
     const cuemuVariable *variable = buffer->variable;
     const char *origin = variable                            ? "declared"
                          : buffer->space == SPACE_REGISTERED ? "registered"
@@ -58,8 +70,15 @@ const char *emuBufferInFull(const Buffer *buffer) {
         variable ? emuLocationOf(variable->file, variable->line) : emuLocate(buffer->allocatedAt);
     if (isScalar(buffer))
         return emuPhrase("%s (declared at %s)", buffer->name, emuPlace(where));
-    return emuPhrase("%s, which %s %s (%s at %s)", emuBufferName(buffer),
+    const char *name = nameInKernel(buffer, by);
+    if (name && buffer->name && strcmp(name, buffer->name) != 0)
+        origin = emuPhrase("%s as %s", origin, buffer->name);
+    return emuPhrase("%s, which %s %s (%s at %s)", name ? name : emuBufferName(buffer),
                      buffer->freed ? "held" : "holds", contentsOf(buffer), origin, emuPlace(where));
+}
+
+const char *emuBufferInFull(const Buffer *buffer) {
+    return emuBufferInKernel(buffer, NULL);
 }
 
 static const char *positionIn(const Buffer *buffer, uintptr_t address, size_t accessBytes) {
@@ -76,14 +95,33 @@ const char *emuElementName(const Buffer *buffer, uintptr_t address, size_t acces
     return emuPhrase("%s of %s", positionIn(buffer, address, accessBytes), emuBufferName(buffer));
 }
 
+// Of the parameters that point into the buffer, the last at or before the address, unless that one
+// points to its start.
+static const Argument *innerArgument(const Buffer *buffer, const Running *by, uintptr_t address) {
+    const Argument *best = NULL;
+    for (unsigned i = 0; by && i < by->launch->argumentCount; i++) {
+        const Argument *argument = &by->launch->arguments[i];
+        if (argument->address - buffer->base < buffer->bytes && argument->address <= address &&
+            (!best || argument->address > best->address))
+            best = argument;
+    }
+    return best && best->address != buffer->base ? best : NULL;
+}
+
 const char *emuElementInFull(const Buffer *buffer, const Access *access) {
     uintptr_t address = access->address;
     if (isScalar(buffer) && holds(buffer, address, access->bytes))
         return emuBufferInFull(buffer);
     if (holds(buffer, address, 1) && !holds(buffer, address, access->bytes))
         address = buffer->base + buffer->bytes; // Name the first part that is outside.
-    return emuPhrase("%s of %s", positionIn(buffer, address, access->bytes),
-                     emuBufferInFull(buffer));
+    const char *element = emuPhrase("%s of %s", positionIn(buffer, address, access->bytes),
+                                    emuBufferInKernel(buffer, access->by));
+    const Argument *inner = innerArgument(buffer, access->by, address);
+    if (!inner)
+        return element;
+    uintptr_t fromInner = buffer->base + (address - inner->address);
+    return emuPhrase("%s of %s: %s", positionIn(buffer, fromInner, access->bytes), inner->name,
+                     element);
 }
 
 const char *emuAccessNoun(const Access *access) {

@@ -14,6 +14,10 @@ const char *emuInThread(const Running *by); // The same with ", thread 232"; or 
 const char *emuBufferName(const Buffer *buffer);   // "d_c"
 const char *emuBufferInFull(const Buffer *buffer); // "d_c, which holds 1000 floats (allocated ...)"
 
+// The same by the name of the kernel's parameter: "c, which holds 1000 floats (allocated as d_c
+// ...)".
+const char *emuBufferInKernel(const Buffer *buffer, const Running *by);
+
 // "element 1000 of d_c". The access's size stands in where the element type is unknown.
 const char *emuElementName(const Buffer *buffer, uintptr_t address, size_t accessBytes);
 const char *emuElementInFull(const Buffer *buffer, const Access *access);

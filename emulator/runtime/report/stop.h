@@ -14,4 +14,6 @@ _Noreturn void emuStopProgram(void);
 // The same, with an error that names a feature the emulator lacks.
 _Noreturn void emuUnsupported(const Running *by, const char *feature);
 
+_Noreturn void emuStopAtDivisionByZero(const Running *by, Pc pc);
+
 #endif

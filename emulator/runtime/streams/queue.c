@@ -22,12 +22,15 @@ enum { QUEUE_LENGTH = 1024 };
 
 uint64_t emuOperationsIssued;
 Clock emuHostClock;
-bool emuWorkUnwaited;
+LaunchNote emuLatestLaunch, emuLatestWork;
+bool emuWorkUnwaited, emuHostFunctionRan;
 
 static Operation *queue[QUEUE_LENGTH];
 static size_t first, length;
 static bool running; // A host function may call back into the runtime.
 static Clock issued, polled;
+static Clock outOfReach;    // What the host can no longer disturb: emuHostClock, and staged copies.
+static Clock hostFunctions; // Of those that have run.
 static LaunchNote latestLaunch[CLOCK_SLOTS];
 
 // When the latest operation would have ended, had each begun as early as it could.
@@ -143,11 +146,16 @@ void emuEnqueue(const Operation *operation) {
     issued.serials[copy->slot] = copy->serial;
     emuWorkUnwaited = true;
     if (copy->kind == OP_LAUNCH)
-        latestLaunch[copy->slot] =
+        emuLatestLaunch = latestLaunch[copy->slot] =
             (LaunchNote){copy->serial, copy->launch.kernel->source->name, copy->pc};
+    if (isRemembered(copy))
+        emuLatestWork = (LaunchNote){copy->serial, copy->call, copy->pc};
     // The host may wait for it by means that the emulator cannot see, such as a condition variable.
-    if (copy->kind == OP_HOST_FUNCTION)
+    if (copy->kind == OP_HOST_FUNCTION) {
         emuRunQueue();
+        joinClocks(&hostFunctions, &operation->clock);
+        emuHostFunctionRan = true;
+    }
 }
 
 void emuWaitFor(const Clock *clock) {
@@ -158,11 +166,30 @@ void emuWaitFor(const Clock *clock) {
         latest = MAX(latest, clock->serials[slot]);
     runUpTo(latest, clock);
     joinClocks(&emuHostClock, clock);
-    emuWorkUnwaited = !clockCovers(&emuHostClock, &issued);
+    joinClocks(&outOfReach, clock);
+    emuWorkUnwaited = !clockCovers(&outOfReach, &issued);
     emuForgetHostView();
     emuFlushDeviceOutput();
     for (Device *device = emuDevices; device < emuDevices + MAX_DEVICES; device++)
         device->faultSeen = device->fault != cudaSuccess;
+}
+
+void emuStage(const Clock *clock) {
+    emuRunQueue();
+    emuForgetHostView();
+    joinClocks(&outOfReach, clock);
+    emuWorkUnwaited = !clockCovers(&outOfReach, &issued);
+}
+
+void emuLearnOfHostFunctions(void) {
+    if (!emuTryLock()) // Whoever holds it may be running a host function that waits for this
+                       // thread.
+        return;
+    if (!running) {
+        emuHostFunctionRan = false;
+        emuWaitFor(&hostFunctions);
+    }
+    emuUnlock();
 }
 
 void emuWaitForAllDevices(void) {

@@ -23,6 +23,18 @@ bool emuQueueIsRunning(void);
 void emuWaitFor(const Clock *clock);
 void emuWaitForAllDevices(void);
 
+// A copy from pageable memory has left the host when its call returns, but may not have arrived.
+void emuStage(const Clock *clock);
+
+// The host reads a flag or takes a lock, and so may learn that a host function in a stream has run.
+extern bool emuHostFunctionRan;
+void emuLearnOfHostFunctions(void);
+
+static inline void noteHostLooksForSignal(void) {
+    if (UNLIKELY(emuHostFunctionRan))
+        emuLearnOfHostFunctions();
+}
+
 // cudaStreamQuery and cudaEventQuery: work is unfinished the first time that it is asked about.
 bool emuPoll(const Clock *clock);
 
@@ -31,6 +43,8 @@ typedef struct {
     const char *kernel;
     Pc pc;
 } LaunchNote;
+
+extern LaunchNote emuLatestLaunch, emuLatestWork; // The second may be a copy or a library call.
 
 // The latest launch that the host has not waited for, or null.
 const LaunchNote *emuUnwaitedLaunch(void);

@@ -3,6 +3,7 @@
 
 #include "checks/bad_address.h"
 #include "checks/history.h"
+#include "checks/pitch.h"
 #include "checks/written.h"
 #include "counters/totals.h"
 #include "memory/migration.h"
@@ -101,6 +102,10 @@ void emuRunTransfer(const Operation *operation) {
         emuNoticeHostWrites(to);
     if (from)
         emuNoticeHostWrites(from);
+    if (emuSettings.checks) {
+        emuCheckPitchOf(operation, to, &operation->to);
+        emuCheckPitchOf(operation, from, &operation->from);
+    }
     for (size_t row = 0; row < operation->to.height; row++)
         transferRow(operation, to, from, row);
     emuNoteCopied(to);

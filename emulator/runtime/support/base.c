@@ -82,3 +82,14 @@ double emuSeconds(void) {
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
+
+uint64_t emuDigest(uint64_t seed, const void *memory, size_t bytes) {
+    uint64_t digest = seed;
+    for (size_t at = 0; at < bytes; at += sizeof digest) {
+        uint64_t word = 0;
+        memcpy(&word, (const char *)memory + at, MIN(sizeof word, bytes - at));
+        digest = (digest ^ word) * 0x9e3779b97f4a7c15u;
+        digest ^= digest >> 32;
+    }
+    return digest;
+}

@@ -23,6 +23,8 @@ __asm__(".set memcpy, __real_memcpy\n"
         ".set free, __real_free\n"
         ".set fread, __real_fread\n"
         ".set fwrite, __real_fwrite\n"
+        ".set pthread_mutex_lock, __real_pthread_mutex_lock\n"
+        ".set clock, __real_clock\n"
         ".set clock_gettime, __real_clock_gettime\n");
 
 typedef cuemuPc Pc;
@@ -86,5 +88,7 @@ bool emuTryLock(void);
 void emuUnlock(void);
 
 double emuSeconds(void);
+
+uint64_t emuDigest(uint64_t seed, const void *memory, size_t bytes);
 
 #endif

@@ -4,6 +4,8 @@
 #define CUEMU_WORKERS_ACCESS_H
 
 #include "checks/locals.h"
+#include "checks/nan.h"
+#include "checks/pitch.h"
 #include "checks/races.h"
 #include "checks/written.h"
 #include "report/diagnostic.h"
@@ -19,6 +21,10 @@ ALWAYS_INLINE void checkExactly(Buffer *buffer, Access access) {
     }
     if (emuWorker.mode != MODE_EXACT)
         return;
+    if (buffer->space != SPACE_SHARED && emuWatchingForNan)
+        emuNoteAccessForNan(buffer, SPILLED(access));
+    if (UNLIKELY(buffer->pitched.pitch) && access.writes)
+        emuNotePitchedStore(buffer, SPILLED(access));
     checkWritten(buffer, access, &emuWorker.previousRead);
     checkRaces(buffer, access);
     if (!access.writes)

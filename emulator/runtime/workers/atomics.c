@@ -126,5 +126,5 @@ uint64_t cuemuAtomic(void *address, uint64_t value, uint64_t compare, cuemuAtomi
 
 void cuemuFence(cuemuScope scope) {
     if (emuWorker.mode == MODE_EXACT)
-        emuOrderFence(emuWorker.running.block, scope);
+        emuOrderFence(&emuWorker.running, scope);
 }

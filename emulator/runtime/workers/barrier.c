@@ -64,12 +64,15 @@ void emuReleaseBarrier(Block *block) {
     for (unsigned i = 0; i < block->warpCount; i++) {
         Warp *warp = &block->warps[i];
         warp->ready = warp->atBarrier;
+        if (!block->passedBarrier)
+            warp->returnedAtOnce = warp->returning & ~warp->live;
         warp->returning &= ~warp->atBarrier;
         warp->atBarrier = warp->wroteVolatile = 0;
     }
     block->barrierResult = (cuemuBarrierResult){arrived, block->votes};
     block->votes = block->barrierPcChanges = 0;
     block->barrierPc = 0;
+    block->passedBarrier = true;
     tickBarrier(&emuWorker.screen.ticks);
     if (emuWorker.mode == MODE_EXACT)
         emuOrderBarrier(block, emuWorker.running.launch, nextEpoch());

@@ -1,6 +1,7 @@
 // A Block is large, and used again and again. Starting one sets only a few words for each warp.
 #include "workers/block.h"
 
+#include "checks/nan.h"
 #include "checks/races.h"
 #include "workers/barrier.h"
 #include "workers/collectives.h"
@@ -29,16 +30,19 @@ void emuStartBlock(Block *block, uint64_t index, uint64_t serial) {
     emuWorker.running.block = block;
     if (memcmp(&block->shape, &launch->block, sizeof block->shape) != 0)
         shape(block, launch->block);
+    for (unsigned i = 0; block->acquiredAt && i < MAX_WARPS; i++)
+        memset(block->warps[i].acquiredAt, 0, sizeof block->warps[i].acquiredAt);
     block->index = index;
     block->serial = serial;
     block->liveThen = (unsigned)volumeOf(block->shape);
     block->votes = block->barrierPcChanges = block->fencedAt = block->acquiredAt = 0;
     block->barrierPc = 0;
-    block->atGridBarrier = false;
+    block->atGridBarrier = block->passedBarrier = false;
     for (Warp *warp = block->warps; warp < block->warps + block->warpCount; warp++) {
         warp->unstarted = warp->live = warp->exists;
         warp->ready = warp->yielded = warp->paused = warp->atBarrier = warp->atCollective = 0;
-        warp->returning = warp->wroteVolatile = 0;
+        warp->returning = warp->wroteVolatile = warp->returnedAtOnce = 0;
+        warp->inStep = warp->wroteInStep = 0;
     }
     if (emuWorker.mode == MODE_EXACT)
         emuOrderBarrier(block, launch, emuOrder.epoch + 1);
@@ -53,13 +57,17 @@ BlockOutcome emuRunBlock(Block *block) {
     Running *running = &emuWorker.running;
     running->block = block;
     running->blockIdx = coordinatesOf(block->index, running->gridDim);
-    if (emuWorker.mode == MODE_EXACT)
+    if (emuWorker.mode == MODE_EXACT) {
         emuResumeBlockOrder(block);
+        emuNanBlockResumes();
+    }
     for (int idleRounds = 0; idleRounds < IDLE_ROUNDS;) {
         emuWorker.watchdog.signalled = false;
         emuRunWarps(block);
-        if (emuWorker.mode == MODE_EXACT)
+        if (emuWorker.mode == MODE_EXACT) {
             settleRacingWrite();
+            emuLookAtLatestStore(running);
+        }
         Lanes live = 0, yielded = 0, atCollective = 0;
         for (const Warp *warp = block->warps; warp < block->warps + block->warpCount; warp++) {
             live |= warp->live;

@@ -3,6 +3,7 @@
 // here.
 #include "workers/cluster.h"
 
+#include "checks/handoffs.h"
 #include "checks/ordering.h"
 #include "memory/parked.h"
 #include "report/diagnostic.h"

@@ -24,26 +24,43 @@ void emuReportOwnLaneMissing(const char *name, Lanes mask, Pc pc) {
     emuAppend(&diagnostic->hint, "the mask must name exactly the lanes that make the call.");
 }
 
-// Only a warning, since code that then ignores the value is correct.
-static NOINLINE uint64_t readAbsentLane(const Warp *warp, unsigned lane) {
+static void reportAbsentSource(const Warp *warp, unsigned lane) {
     const Offer *offer = &warp->offers[lane];
     unsigned source = (unsigned)offer->argument;
-    if (!emuSettings.checks || !(offer->mask & warp->exists & ~warp->live & laneBit(source)))
-        return 0;
     Running reader = emuWorker.running;
     reader.position = warp->threads[lane].position;
     Diagnostic *diagnostic =
         emuDiagnose(&reader, KIND_UNDEFINED_SHUFFLE, waitsAt(warp, lane), 0, 0);
     if (!diagnostic)
-        return 0;
-    diagnostic->severity = SEVERITY_WARNING;
-    emuAppend(&diagnostic->title, "%s reads a lane that has returned %s", offer->name,
+        return;
+    bool inMask = offer->mask & laneBit(source), used = emuTrials.used == FROM_ABSENT_LANE;
+    // A full mask in a warp that is not full is everyday code, which a GPU lets pass.
+    diagnostic->severity = used && !inMask ? SEVERITY_ERROR : SEVERITY_WARNING;
+    emuAppend(&diagnostic->title, "%s reads a lane that is not taking part %s", offer->name,
               emuInThread(&reader));
-    emuAppend(&diagnostic->detail,
-              "lane %u is in the mask but has left the kernel, so the value is undefined", source);
-    emuAppend(&diagnostic->hint, "keep every lane until after the shuffle, and give the spare ones "
-                                 "a value that does no harm, such as 0 in a sum.");
-    return 0;
+    emuAppend(&diagnostic->detail, "lane %u %s, so the value is undefined%s", source,
+              !(warp->exists & laneBit(source)) ? "is beyond the end of the block"
+              : !inMask ? emuPhrase("is outside the mask 0x%08x", offer->mask)
+                        : "is in the mask but has left the kernel",
+              used ? ", and the kernel's results depend on it" : "");
+    emuAppend(
+        &diagnostic->hint,
+        "use the value only if its lane takes part, as in `if (lane + d < n)`. Or keep all 32 "
+        "lanes, and give the spare ones a value that does no harm, such as 0 in a sum.");
+}
+
+// A GPU often gives 0, which looks right in a sum. These spoil a sum, a maximum and a minimum.
+static NOINLINE uint64_t readAbsentLane(const Warp *warp, unsigned lane) {
+    if (emuWorker.mode == MODE_SCREENED) {
+        emuWorker.screen.undefined.met |= FROM_ABSENT_LANE;
+        return widened(emuWorker.screen.undefined.fill);
+    }
+    unsigned source = (unsigned)warp->offers[lane].argument;
+    bool isReportedAsDivergent = warp->offers[lane].mask & warp->live & laneBit(source);
+    if (emuSettings.checks && !isReportedAsDivergent && !(emuTrials.dropped & FROM_ABSENT_LANE) &&
+        !emuWorker.running.launch->kernel->dropsAbsentLanes)
+        reportAbsentSource(warp, lane);
+    return widened(source % 2 ? FILL_LOW : FILL_HIGH);
 }
 
 static Lanes lanesMatching(const Warp *warp, unsigned leader) {
@@ -152,7 +169,7 @@ static void release(Warp *warp, Lanes group) {
     cuemuMeeting kind = warp->offers[firstLane(group)].kind;
     answer(warp, group, kind);
     if (kind != CUEMU_MEET_ACTIVE && emuWorker.mode == MODE_EXACT)
-        emuOrderLanes(warp, group);
+        emuOrderLanes(emuWorker.running.block, warp, group);
     if (kind != CUEMU_MEET_ACTIVE && group == warp->live)
         tickWarpMet(&emuWorker.screen.ticks);
     warp->atCollective &= ~group;

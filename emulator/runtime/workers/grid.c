@@ -3,6 +3,7 @@
 // one is shared out only if its kernel cannot wait.
 #include "workers/grid.h"
 
+#include "checks/nan.h"
 #include "checks/ordering.h"
 #include "cuda_runtime_api.h"
 #include "model/device.h"
@@ -175,15 +176,19 @@ void emuWorkOnGrid(void *argument, unsigned core) {
     emuWorker.shared.onWipe = sharedWiped;
     emuWorker.replay.pause = emuPause;
     emuWorker.screen.attempt = attempt->number;
+    emuWorker.screen.undefined.fill = attempt->fill;
+    emuWorker.watchdog.deadline = attempt->deadline;
     emuWorker.leads = core == 0;
     emuWorker.counting = attempt->counting;
     emuWorker.mode = attempt->mode;
 
+    emuForgetInvalidResults();
     if (_setjmp(emuWorker.leave) == 0)
         runChunks(attempt);
     else
         dropBlocks();
 
+    emuWorker.hadInvalidResult = emuHadInvalidResult();
     emuWorker.mode = MODE_HOST;
     emuWorker.counting = emuWorker.hasLocalArrays = false;
     emuWorker.chunk = NULL;

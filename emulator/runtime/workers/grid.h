@@ -8,6 +8,8 @@ typedef struct {
     const Launch *launch;
     Mode mode;
     bool counting;
+    uint32_t fill;                // For undefined values, in a screened run.
+    double deadline;              // For such a run; 0 if it has none.
     uint64_t number;              // Among all attempts at all launches.
     uint64_t firstSerial;         // Of its blocks.
     Worker *workers[MAX_WORKERS]; // Those that joined in.

@@ -78,7 +78,8 @@ static void letGo(Groups *groups, GroupBarrier *barrier) {
         FOR_EACH_LANE(lane, barrier->waiting[i]) {
             unsigned thread = i * WARP_SIZE + lane, source = groups->shuffles[thread].source;
             bool came = barrier->waiting[source / WARP_SIZE] & laneBit(source);
-            groups->shuffles[thread].answer = came ? groups->shuffles[source].value : 0;
+            groups->shuffles[thread].answer =
+                came ? groups->shuffles[source].value : widened(FILL_HIGH);
         }
     }
     if (emuWorker.mode == MODE_EXACT)

@@ -28,6 +28,9 @@ static Warp *findWork(void) {
             warp->ready = emuMakeRoomInTraces(&emuWorker.replay, by, warp->paused);
             warp->paused &= ~warp->ready;
             resumeLanes(warp);
+        } else if (UNLIKELY(warp->inStep)) {
+            warp->ready = warp->inStep;
+ warp->inStep = 0;
         } else if (warp->atCollective && emuCompleteCollectives(warp)) {
             resumeLanes(warp);
         } else {

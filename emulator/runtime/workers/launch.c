@@ -3,119 +3,81 @@
 // choice, which may depend on the clock, is never seen.
 #include "workers/launch.h"
 
+#include "checks/nan.h"
 #include "checks/races.h"
 #include "counters/totals.h"
 #include "model/device.h"
 #include "report/observer.h"
 #include "report/output.h"
 #include "report/progress.h"
-#include "support/cores.h"
 #include "support/settings.h"
+#include "workers/attempt.h"
 #include "workers/children.h"
-#include "workers/grid.h"
-#include "workers/turns.h"
 
-// Each waiting thread has a stack of two mappings, and Linux allows a process 65530.
-enum { MOST_STACKS = 16384 };
 enum { MOST_PLANS_TRIED = 32, LONGEST_BACK_OFF = 10 };
-
-// A shorter launch is over before other cores would have joined it.
-static const double WORTH_SHARING_SECONDS = 20e-6;
 
 extern unsigned char cuemuParameters[CUEMU_MAX_PARAMETER_BYTES];
 
-static double threadsOf(const Launch *launch) {
-    return (double)volumeOf(launch->grid) * (double)volumeOf(launch->block);
-}
-
-static unsigned coresFor(const Attempt *attempt) {
-    const Launch *launch = attempt->launch;
-    double seconds = launch->kernel->secondsPerThread * threadsOf(launch);
-    bool needsOne = attempt->mode == MODE_EXACT || hasClusters(launch) ||
-                    (attempt->mode == MODE_UNCHECKED &&
-                     (attempt->counting || launch->cooperative || launch->kernel->source->mayWait));
-    if (needsOne || (seconds > 0 && seconds < WORTH_SHARING_SECONDS))
-        return 1;
-    return (unsigned)MIN(MIN(emuSettings.workers, volumeOf(launch->grid)),
-                         MOST_STACKS / volumeOf(launch->block));
-}
-
-// Adds the worker's counts to the kernel, unless that is null.
-static void collectCounts(Worker *worker, Kernel *kernel) {
-    if (kernel && emuSettings.checks) {
-        kernel->bytesRead += worker->traffic.read;
-        kernel->bytesWritten += worker->traffic.written;
-    }
-    if (kernel && worker->pagesOnDemand)
-        emuAddToKernel(kernel, &(cuemuCounters){.pagesOnDemand = worker->pagesOnDemand});
-    worker->traffic = (Traffic){0};
-    worker->pagesOnDemand = 0;
-    emuFinishReplay(&worker->replay, kernel);
-}
-
-typedef enum { ATTEMPT_STANDS, ATTEMPT_NEEDS_PLAN, ATTEMPT_IN_DOUBT } Outcome;
-
-static Outcome conclude(const Attempt *attempt) {
-    Kernel *kernel = attempt->launch->kernel;
-    bool stands = attempt->mode != MODE_SCREENED || !emuWorkersStopped();
-    Outcome outcome = stands ? ATTEMPT_STANDS : ATTEMPT_IN_DOUBT;
-    for (size_t core = 0; core < MAX_WORKERS; core++) {
-        Worker *worker = attempt->workers[core];
-        if (!worker)
-            continue;
-        if (worker->screen.wanted.key) {
-            emuKeepPlan(kernel, worker->screen.wanted);
-            outcome = ATTEMPT_NEEDS_PLAN;
+// Unless only lanes were absent and nothing came of it, the exact run follows and names the line.
+static Verdict tryOtherValues(const Launch *launch, const Outcome *first) {
+    static const uint32_t fills[] = {FILL_HIGH, FILL_LOW, POISON};
+    bool onlyLanes = first->undefined == FROM_ABSENT_LANE;
+    for (size_t i = 0; i < COUNT_OF(fills); i++) {
+        Trial trial = {fills[i], first, onlyLanes && fills[i] == FILL_LOW};
+        Outcome outcome = emuAttemptLaunch(launch, MODE_SCREENED, trial);
+        if (outcome.digest != first->digest) {
+            emuTrials.used = first->undefined;
+            return ATTEMPT_IN_DOUBT;
         }
-        emuFinishScreen(&worker->screen, stands);
-        collectCounts(worker, stands ? kernel : NULL);
+        if (trial.mayStand) {
+            launch->kernel->dropsAbsentLanes = true;
+            return outcome.verdict;
+        }
     }
-    if (stands && attempt->counting)
-        emuPriceLaunch(attempt->launch);
-    return outcome;
+    emuTrials.dropped = first->undefined;
+    return ATTEMPT_IN_DOUBT;
 }
 
-static Outcome attemptLaunch(const Launch *launch, Mode mode) {
-    static uint64_t attempts, blocks;
-    Attempt attempt = {.launch = launch,
-                       .mode = mode,
-                       .counting = emuSettings.printCounters || emuProgramIsCounting || emuObserver,
-                       .number = ++attempts,
-                       .firstSerial = blocks + 1};
-    blocks += volumeOf(launch->grid);
-    unsigned cores = coresFor(&attempt);
-    size_t printed = emuDeviceOutput.length;
-    double startedAt = emuSeconds();
-    emuOpenTurns(volumeOf(launch->grid), cores);
-    emuRunOnCores(cores, emuWorkOnGrid, &attempt);
-
-    Outcome outcome = conclude(&attempt);
-    launch->kernel->takesTurns |= emuTurnsWereAwaited();
-    if (outcome == ATTEMPT_STANDS)
-        launch->kernel->secondsPerThread = (emuSeconds() - startedAt) * cores / threadsOf(launch);
-    else
-        emuDeviceOutput.length = printed;
-    return outcome;
+static Verdict screen(const Launch *launch) {
+    // Zero first: it is the least likely to send a loop or an index astray.
+    Trial trial = {.fill = launch->kernel->dropsAbsentLanes ? FILL_HIGH : 0};
+    Outcome outcome = {.verdict = ATTEMPT_NEEDS_PLAN};
+    for (int plans = 0; outcome.verdict == ATTEMPT_NEEDS_PLAN && plans < MOST_PLANS_TRIED; plans++)
+        outcome = emuAttemptLaunch(launch, MODE_SCREENED, trial);
+    if (outcome.verdict != ATTEMPT_MET_UNDEFINED)
+        return outcome.verdict;
+    return tryOtherValues(launch, &outcome);
 }
 
-// Returns whether the launch is done.
-static bool screenLaunch(const Launch *launch) {
+// A kernel that fails again and again is screened ever more rarely.
+static Verdict screenIfWorthwhile(const Launch *launch) {
     Kernel *kernel = launch->kernel;
     if (!launch->isAlone || launch->cooperative || hasClusters(launch) || emuObserver ||
         emuSettings.debug)
-        return false;
+        return ATTEMPT_IN_DOUBT;
     if (kernel->exactRunsDue) {
         kernel->exactRunsDue--;
-        return false;
+        return ATTEMPT_IN_DOUBT;
     }
-    Outcome outcome = ATTEMPT_NEEDS_PLAN;
-    for (int plans = 0; outcome == ATTEMPT_NEEDS_PLAN && plans < MOST_PLANS_TRIED; plans++)
-        outcome = attemptLaunch(launch, MODE_SCREENED);
-    // A kernel that fails again and again is screened ever more rarely.
-    kernel->exactRunsDue = outcome == ATTEMPT_STANDS ? 0 : (1u << kernel->failedScreens) - 1;
-    kernel->failedScreens =
-        outcome == ATTEMPT_STANDS ? 0 : MIN(kernel->failedScreens + 1, LONGEST_BACK_OFF);
-    return outcome == ATTEMPT_STANDS;
+    Verdict verdict = screen(launch);
+    bool helped = verdict == ATTEMPT_STANDS || emuTrials.dropped;
+    kernel->exactRunsDue = helped ? 0 : (1u << kernel->failedScreens) - 1;
+    kernel->failedScreens = helped ? 0 : MIN(kernel->failedScreens + 1, LONGEST_BACK_OFF);
+    return verdict;
+}
+
+static void runChecked(const Launch *launch) {
+    emuTrials = (Trials){0};
+    Verdict verdict = screenIfWorthwhile(launch);
+    if (verdict == ATTEMPT_STANDS)
+        return;
+    emuWatchForNan(launch->kernel, verdict == ATTEMPT_MADE_NAN);
+    emuAttemptLaunch(launch, MODE_EXACT, (Trial){0});
+    emuStopWatchingForNan();
+}
+
+NOINLINE void cuemuKernelEnded(void) {
+    __asm__ volatile("");
 }
 
 static void runGrid(const Launch *launch) {
@@ -123,22 +85,27 @@ static void runGrid(const Launch *launch) {
                    &(cuemuCounters){.launches = 1,
                                     .threads = volumeOf(launch->grid) * volumeOf(launch->block)});
     emuStartLaunchOrder();
+    emuForgetHandoffs();
     if (emuSettings.skipKernels)
         return;
     memcpy(cuemuParameters, launch->closure, launch->closureBytes);
     emuNoteLaunchBegun();
+    size_t printed = emuDeviceOutput.length;
     if (emuObserver)
         emuObserver->launchBegins(launch);
-    if (!emuSettings.checks)
-        attemptLaunch(launch, MODE_UNCHECKED);
-    else if (!screenLaunch(launch))
-        attemptLaunch(launch, MODE_EXACT);
+    if (emuSettings.checks)
+        runChecked(launch);
+    else
+        emuAttemptLaunch(launch, MODE_UNCHECKED, (Trial){0});
     settleRacingWrite();
+    emuDevices[launch->device].hasUsed[cudaLimitPrintfFifoSize] |=
+        emuDeviceOutput.length != printed;
     emuFlushDiagnostics();
     if (emuDeviceOutput.length > OUTPUT_BUFFER_BYTES)
         emuFlushDeviceOutput();
     if (emuObserver)
         emuObserver->launchEnds(launch, !emuDevices[launch->device].fault);
+    cuemuKernelEnded();
 }
 
 void emuRunLaunch(const Launch *launch) {
@@ -148,12 +115,4 @@ void emuRunLaunch(const Launch *launch) {
         if (!emuDevices[child.device].fault)
             runGrid(&child);
     }
-}
-
-void emuCutLaunchShort(void) {
-    if (emuWorker.mode == MODE_HOST || !emuWorker.running.block)
-        return;
-    if (emuWorker.counting)
-        emuReplayTraces(&emuWorker.replay, &emuWorker.running);
-    collectCounts(&emuWorker, emuWorker.running.launch->kernel);
 }

@@ -7,7 +7,7 @@
 // A fault ends the launch early, and is left in the device's state.
 void emuRunLaunch(const Launch *launch);
 
-// For a program that is stopped in mid-launch: adds what the calling worker has counted so far.
-void emuCutLaunchShort(void);
+// Does nothing: a debugger that steps off the last thread finds its way back to the host by it.
+void cuemuKernelEnded(void);
 
 #endif

@@ -60,8 +60,11 @@ void cuemuClusterBarrier(void) {
 }
 
 void cuemuReturning(void) {
-    if (emuWorker.mode != MODE_HOST)
-        emuWorker.running.warp->returning |= laneBit(threadNumber(&emuWorker.running));
+    if (emuWorker.mode == MODE_HOST)
+        return;
+    emuWorker.running.warp->returning |= laneBit(threadNumber(&emuWorker.running));
+    if (!emuWorker.running.block->passedBarrier)
+        emuWorker.running.block->returnedAt = CALLER();
 }
 
 uint64_t emuMeet(const char *name, unsigned mask, uint64_t value, uintptr_t argument,
@@ -72,6 +75,7 @@ uint64_t emuMeet(const char *name, unsigned mask, uint64_t value, uintptr_t argu
     if (UNLIKELY(!(mask & laneBit(lane)))) {
         emuReportOwnLaneMissing(name, mask, pc);
         mask = laneBit(lane);
+        argument = kind == CUEMU_MEET_SHUFFLE ? lane : argument;
     }
     if (warp->latestOffer.name != name || warp->latestOffer.mask != mask) {
         warp->latestOffer.name = name;

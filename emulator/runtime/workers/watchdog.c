@@ -64,6 +64,8 @@ void emuNoteProgress(void) {
 void emuLookUp(void) {
     if (UNLIKELY(emuWorkersStopped()))
         emuLeaveLaunch();
+    if (UNLIKELY(emuWorker.watchdog.deadline) && emuSeconds() > emuWorker.watchdog.deadline)
+        abandonRun(&emuWorker.running);
     const Launch *launch = emuWorker.running.launch;
     if (emuSettings.showProgress && emuWorker.leads)
         emuShowProgress(launch->kernel->source->name, volumeOf(launch->grid), emuShareDone());
@@ -87,9 +89,9 @@ static _Noreturn void stopDeadlock(uintptr_t address, Pc pc) {
     Diagnostic *diagnostic = emuDiagnosticAt(by, KIND_DEADLOCK, pc, 0);
     emuAppend(&diagnostic->title, "deadlock %s", emuInThread(by));
     const Buffer *buffer = emuBufferAt(address);
-    emuAppend(&diagnostic->detail,
-              "it waits for a change to %s, and no thread that can run makes one",
-              buffer ? emuElementName(buffer, address, 0) : "memory");
+    emuAppend(
+        &diagnostic->detail, "it waits for a change to %s, and no thread that can run makes one",
+        buffer ? emuElementInFull(buffer, &(Access){.by = by, .address = address}) : "memory");
     if (notStarted)
         emuAppend(&diagnostic->hint,
                   "%llu blocks cannot start until others end, so blocks must not wait for each "

@@ -25,7 +25,8 @@ typedef struct {
     int64_t granted;                 // What stepsLeft was last set to.
     int64_t spent, checkedAt, limit; // Since the last sign of progress.
     uint64_t stretch;                // Counts those signs.
-    bool signalled;                  // A thread ended or signalled since the scheduler last looked.
+    double deadline; // When to abandon a trial that its made-up values have sent astray.
+    bool signalled;  // A thread ended or signalled since the scheduler last looked.
     struct {
         uintptr_t address;
         uint64_t block;
@@ -42,7 +43,7 @@ typedef struct {
 
     Mode mode;
     bool leads; // It is the thread that started the launch.
-    bool hasTurn, hasLocalArrays;
+    bool hasTurn, hasLocalArrays, hadInvalidResult;
     struct Chunk *chunk;
     Range openForAtomics, sharedForAtomics; // What workers/atomics.c need not look up again.
     Cell *cellsForAtomics;                  // Of the second, in a screened run.

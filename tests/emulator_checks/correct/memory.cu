@@ -172,8 +172,8 @@ CASE(chunksInStreams) {
 CASE(columnsInStreams) {
     int *d = blank<int>(4 * 8);
     cudaMemset2DAsync(d, 32, 0, 16, 4, newStream());
-    cudaMemset2DAsync(d + 4, 32, 1, 16, 4, newStream());
-    REQUIRE(fetch(d + 27) == 0 && fetch(d + 28) == 0x01010101);
+    cudaMemset2DAsync(d + 4, 32, 0x3f, 16, 4, newStream());
+    REQUIRE(fetch(d + 27) == 0 && fetch(d + 28) == 0x3f3f3f3f);
 }
 
 CASE(orderedByEventsAndDefaultStream) {

@@ -9,7 +9,7 @@
 
 __global__ void add(const float *a, const float *b, float *c) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
-    c[i] = a[i] + b[i]; // unguarded: error out-of-bounds /write in kernel add, block 3, thread 232.*element 1000 of d_c, which holds 1000 floats \(allocated at .*23 more threads.*1024 threads/
+    c[i] = a[i] + b[i]; // unguarded: error out-of-bounds /write in kernel add, block 3, thread 232.*element 1000 of c, which holds 1000 floats \(allocated as d_c at .*23 more threads.*1024 threads/
 }
 CASE(unguarded) {
     float *d_c;
