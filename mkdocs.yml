@@ -25,6 +25,9 @@ nav:
   - Start: README.md
   - Guides:
       - docs/students.md
+      - docs/debugging.md
+      - docs/cost.md
+      - docs/own-projects.md
       - docs/instructors.md
       - docs/syllabus.md
       - docs/platforms.md
@@ -35,7 +38,9 @@ nav:
   - The emulator:
       - docs/emulator.md
       - docs/diagnostics.md
+      - docs/nvcc-rejects.md
       - docs/counters.md
+      - docs/cost-accuracy.md
       - docs/trace.md
       - docs/emulator-libraries.md
       - docs/emulator-cccl.md

@@ -22,6 +22,7 @@ STRICT = ["-Werror=all-warnings", "-Xcompiler=-Wall,-Wextra,-Werror"]
 FOR_CLANG: dict[str, list[str]] = {
     "-rdc=true": ["-fgpu-rdc", "-Xclang", "-fno-validate-pch"],  # That header was made without.
     "-arch=sm_80": [],
+    "-gencode=arch=compute_90a,code=sm_90a": [],
     "-arch=sm_90": ["-D_CG_CLUSTER_INTRINSICS_AVAILABLE"],
 }
 
@@ -58,6 +59,9 @@ def flags_of(file: Path) -> list[str]:
     flags = ["-rdc=true"] if "-rdc=true" in opening else []
     if file.parts[0] == "tests":  # Lessons must also compile for the oldest GPU.
         flags += re.findall(r"-arch=sm_\d+", opening)[:1]
+    else:
+        # Their instructions for newer GPUs are guarded. bench/ compiles them for the oldest.
+        flags += re.findall(r"-gencode=\S+|-arch=sm_80", opening)[:1]
     if "#include <mpi.h>" in text:
         for folder in subprocess.check_output(["mpicc", "--showme:incdirs"], text=True).split():
             flags += ["-isystem", folder]

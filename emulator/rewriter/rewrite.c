@@ -3,6 +3,7 @@
 #include "rewriter/emit.h"
 #include "rewriter/lexer.h"
 #include "rewriter/passes.h"
+#include "rewriter/powers.h"
 
 #include <string.h>
 
@@ -43,8 +44,10 @@ static void rewriteFunction(const Declaration *function, Declarations all, Rewri
         instrumentDeviceCode(function, all, options);
         markUnusedAtomics(function, all);
         redirectDeviceCalls(function, options);
-        if (!options.withoutHooks)
+        if (!options.withoutHooks) {
             watchLocals(function);
+            watchPowers(function);
+        }
     }
     if (function->space == RUNS_ON_HOST || function->space == RUNS_ON_BOTH)
         annotateApiCalls(function);

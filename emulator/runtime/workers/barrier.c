@@ -73,6 +73,7 @@ void emuReleaseBarrier(Block *block) {
     block->votes = block->barrierPcChanges = 0;
     block->barrierPc = 0;
     block->passedBarrier = true;
+    emuWorker.watchdog.barrierAt = emuWorker.watchdog.spent;
     tickBarrier(&emuWorker.screen.ticks);
     if (emuWorker.mode == MODE_EXACT)
         emuOrderBarrier(block, emuWorker.running.launch, nextEpoch());

@@ -55,7 +55,7 @@ static void grantSteps(void) {
 
 void emuNoteProgress(void) {
     Watchdog *watchdog = &emuWorker.watchdog;
-    watchdog->spent = watchdog->checkedAt = watchdog->poll.at = 0;
+    watchdog->spent = watchdog->checkedAt = watchdog->barrierAt = watchdog->poll.at = 0;
     watchdog->limit = emuSettings.maxSteps;
     watchdog->stretch++;
     grantSteps();
@@ -136,9 +136,10 @@ static void endSlice(Pc pc, uintptr_t polled) {
         if (someThreadHasEnded(emuWorker.running.block))
             emuNoteProgress();
     }
+    int64_t sinceBarrier = watchdog->spent - watchdog->barrierAt;
     if (watchdog->spent > watchdog->limit) {
         judge(pc, polled);
-    } else if (watchdog->spent > eighth() && watchdog->spent < 2 * eighth()) {
+    } else if (sinceBarrier > eighth() && sinceBarrier < 2 * eighth()) {
         // It may be waiting for another thread of its block, on a plain variable.
         watchdog->signalled = true;
         emuYield(pc);

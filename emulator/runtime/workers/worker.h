@@ -24,6 +24,7 @@ typedef enum {
 typedef struct {
     int64_t granted;                 // What stepsLeft was last set to.
     int64_t spent, checkedAt, limit; // Since the last sign of progress.
+    int64_t barrierAt;               // What was spent when the block last passed one.
     uint64_t stretch;                // Counts those signs.
     double deadline; // When to abandon a trial that its made-up values have sent astray.
     bool signalled;  // A thread ended or signalled since the scheduler last looked.
