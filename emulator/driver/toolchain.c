@@ -78,6 +78,11 @@ Toolchain findToolchain(const char *invokedAs, const Options *options) {
                        format("%s/libcuemu_runtime.a", folder)};
 }
 
+// The headers need C++17.
+static bool namesOldStandard(const char *flag) {
+    return startsWith(flag, "-std=") && !strstr(flag, "++2");
+}
+
 static Strings commonCommand(Toolchain toolchain, const Options *options, Language language) {
     Strings command = {0};
     ADD(&command, toolchain.compiler, CUEMU_DEBUG_FLAG, "-fno-show-column");
@@ -88,8 +93,7 @@ static Strings commonCommand(Toolchain toolchain, const Options *options, Langua
             "-Wno-register", "-Wformat");
     for (size_t i = 0; i < options->compilerFlags.count; i++) {
         const char *flag = options->compilerFlags.items[i];
-        bool namesOldStandard = startsWith(flag, "-std=") && !strstr(flag, "++2");
-        if (!startsWith(flag, "-Wl,") && !(namesOldStandard && language != LANGUAGE_C))
+        if (!startsWith(flag, "-Wl,") && !(namesOldStandard(flag) && language != LANGUAGE_C))
             ADD(&command, flag);
     }
     if (toolchain.isClang) // nvcc and gcc accept these, so courses use them.
@@ -182,9 +186,13 @@ Strings linkCommand(Toolchain toolchain, const Options *options, Strings objects
 Strings hostCommand(Toolchain toolchain, Strings given) {
     Strings command = {0};
     ADD(&command, given.items[0], CUEMU_DEBUG_FLAG);
+    bool isCxx = hasItem(given, "-c") && !endsWith(given.items[given.count - 1], ".c");
+    if (isCxx)
+        ADD(&command, "-std=gnu++17", "-Wno-register");
     bool debug = hasItem(given, "-g");
     for (size_t i = 1; i < given.count; i++) {
-        ADD(&command, given.items[i]);
+        if (!(isCxx && namesOldStandard(given.items[i])))
+            ADD(&command, given.items[i]);
         debug &= !startsWith(given.items[i], "-O") || equal(given.items[i], "-O0");
     }
     if (hasItem(given, "-c")) {

@@ -30,7 +30,7 @@ static void qualifyOwnName(const Declaration *kernel) {
             next = closingAngle(next) + 1;
         bool isDeclared = token[-1].kind == TOKEN_WORD && !isAny(token - 1, "else do return");
         if (startsLaunch(next) || (is(next, "(") && !isDeclared))
-            insertBefore(token, format(" %s", namespacesAround(kernel->start)));
+            replace(token, format(" %s%s", namespacesAround(kernel->start), textOf(token)));
     }
 }
 

@@ -69,11 +69,6 @@ class Building(CuemuTest):
         self.assertEqual((done.returncode, done.stderr), (0, ""))
         self.assertEqual(self.output_of("./app"), "7 14\n")
 
-    @needs("g++")
-    def test_linking_with_gcc_says_what_to_do(self):
-        self.build("-c", self.write("a.cu", HELLO))
-        self.assertIn("link_this_program_with_cuemu", self.call("g++", "a.o").stderr)
-
     def test_relocatable_code_shares_device_variables_and_functions(self):
         self.write("a.cu", "__device__ int base = 40;\n__device__ int two() { return 2; }\n")
         self.write(

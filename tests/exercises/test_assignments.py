@@ -126,7 +126,7 @@ class Cases(InScratchFolder):
         (folder / "support.cuh").write_text('#include <stdio.h>\n#define DATA "zero.txt"\n')
         (folder / "starter.cu").write_text('#include "support.cuh"\n')
         self.primer("start", folder)
-        self.assertEqual(sorted(os.listdir(self.work)), ["support.cuh", "vector_add.cu"])
+        self.assertEqual(sorted(os.listdir(self.work)), [".clangd", "support.cuh", "vector_add.cu"])
         reads = 'FILE *f = fopen(DATA, "r"); if (!f || fgetc(f) != 48) return; fclose(f);'
         (self.scratch / "mine.cu").write_text('#include "support.cuh"\n' + with_host_code(reads))
         (self.scratch / "support.cuh").write_text("#error edited")

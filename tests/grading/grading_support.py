@@ -18,6 +18,15 @@ EXERCISE = catalog.find("vector_add")
 RIGHT = EXERCISE.solution.read_text()
 STARTER = EXERCISE.starter.read_text()
 PARTLY_RIGHT = RIGHT.replace("<<<grid, block>>>", "<<<grid > 1 ? 1 : grid, block>>>")
+# Right on the emulator, but std::swap is for the host alone.
+REJECTED = """#include <utility>
+__global__ void add(const float *a, const float *b, float *c, size_t i) {
+    size_t n = blockIdx.x;
+    std::swap(i, n);
+    c[i] = a[i] + b[i];
+}
+void vectorAdd(const float *a, const float *b, float *c, size_t n) { add<<<n, 1>>>(a, b, c, n); }
+"""
 
 
 def _bubblewrap_works():

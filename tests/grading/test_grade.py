@@ -10,6 +10,7 @@ import unittest
 from grading_support import (
     EXERCISE,
     PARTLY_RIGHT,
+    REJECTED,
     RIGHT,
     STARTER,
     answer_with,
@@ -56,6 +57,7 @@ class OneClass(unittest.TestCase):
             "right": RIGHT,
             "=cmd <b>": RIGHT,
             "partly": PARTLY_RIGHT,
+            "rejected": REJECTED,
             "starter": STARTER,
             "typo": RIGHT.replace("b[i];", "b[i]"),
             "boasts": answer_with('puts("PASSED <b>\\x1b[2J"); exit(0);', LIBRARY),
@@ -83,13 +85,20 @@ class OneClass(unittest.TestCase):
         self.assertIn(why, feedback_of(self.out, student))
 
     def test_everyone_has_a_row(self):
-        self.assertEqual(len(self.grades), 15)
+        self.assertEqual(len(self.grades), 16)
         self.assert_earns("absent", "0", "Handed in: nothing")
         self.assertIn("absent (missing)", self.said)
 
     def test_right_answers(self):
         for student in ("right", "Zoë", "'=cmd <b>"):
             self.assert_earns(student, "10")
+
+    def test_what_nvcc_rejects_keeps_its_points_and_is_marked(self):
+        self.assert_earns("rejected", "10", "std::swap(i, n);")
+        row = self.grades["rejected"]
+        self.assertEqual(row["status"], "review")
+        self.assertRegex(" ".join(row.values()), r"vector_add.cu:4: nvcc will reject this: \w")
+        self.assertIn("rejected (review)", self.said)
 
     def test_partial_credit(self):
         self.assert_earns("partly", "6", "n=1025")
@@ -115,7 +124,7 @@ class OneClass(unittest.TestCase):
         page = (self.out / "overview.html").read_text()
         self.assertRegex(page, r"(?s)Commonest mistakes.*?<summary><span>Does not compile")
         self.assertIn("=cmd &lt;b&gt;", page)
-        self.assertRegex(self.said, r"Checked 1 of 11(.|\n)*Checked 11 of 11")
+        self.assertRegex(self.said, r"Checked 1 of 12(.|\n)*Checked 12 of 12")
 
 
 @needs_bubblewrap

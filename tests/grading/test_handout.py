@@ -13,6 +13,7 @@ import zipfile
 from grading_support import (
     EXERCISE,
     PARTLY_RIGHT,
+    REJECTED,
     RIGHT,
     answer_with,
     needs_bubblewrap,
@@ -210,6 +211,14 @@ class Handout(unittest.TestCase):
         self.assertEqual(tests, [(3, 5, "failed", "visible"), (15, 15, "passed", "visible")])
         self.assertIn("n=1025", results["tests"][0]["output"])
 
+    def test_what_nvcc_rejects_keeps_its_points_and_is_marked(self):
+        results = self.submit({"vector_add.cu": REJECTED})
+        marked, scored = results["tests"][:2]
+        self.assertEqual((marked["status"], marked["max_score"]), ("failed", 0))
+        self.assertRegex(marked["output"], r"review: vector_add.cu:\d+: nvcc will reject this")
+        self.assertEqual(scored["score"], 5)
+        self.assertIn("std::swap(i, n)", scored["output"])
+
     def test_the_same_files_get_the_same_inputs(self):
         texts = ("mistake", "mistake", "another")
         first, again, other = (self.submit({"vector_add.cu": text}) for text in texts)
@@ -285,6 +294,13 @@ class Handout(unittest.TestCase):
         self.assertEqual(listed, {"vector_add", "box_blur"})
         student("start", "vector_add")
         student("check", "vector_add", "--backend", "emulator", exits=1)
+        student("trace", "vector_add", exits=1)
+        self.assertIn("never set", (home / "vector_add.trace.html").read_text())
+        if shutil.which("gdb"):
+            commands = ("-ex", "break vectorAdd", "-ex", "run", "-ex", "print n")
+            self.assertIn("$1 = 1\n", student("debug", "vector_add", "--batch", *commands))
+        database = re.search(r"CompilationDatabase: (.*)", (home / ".clangd").read_text())[1]
+        self.assertTrue((home / database / "compile_flags.txt").is_file())
         (home / "work" / "vector_add.cu").write_text(RIGHT)
         student("check", "vector_add")
         self.assertIn("without its solution", student("solution", "vector_add", exits=1))

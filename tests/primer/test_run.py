@@ -182,6 +182,14 @@ class Course(PrimerTest):
         self.assertIn("Checks are off", self.primer(0, "run", "20", "--fast").stderr)
         self.assertIn("out-of-bounds", self.primer(1, "run", "20").stderr)
 
+    def test_what_nvcc_rejects_is_shown_on_every_run(self):
+        kernel = "__global__ void k(int a, int b) { std::swap(a, b); }\nint main() {}\n"
+        self.write("my course/20_new/swaps.cu", f"#include <utility>\n{kernel}")
+        self.write("my course/20_new/CMakeLists.txt", "primer_program(swaps)\n")
+        for _ in range(2):
+            said = self.primer(0, "run", "swaps").stderr
+            self.assertIn("swaps.cu:2: warning: nvcc will reject this", said)
+
     def test_later_chapters_are_built_while_a_program_runs(self):
         self.write("my course/20_first/waits.cu", WAITS)
         self.write("my course/20_first/CMakeLists.txt", "primer_program(waits)\n")

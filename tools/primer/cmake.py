@@ -17,6 +17,7 @@ from primer.errors import PrimerError
 # After a compiler's error, make adds one such line for each level of its recursion.
 MAKE_GAVE_UP = re.compile(r"g?make(\[\d+\])?: \*\*\* \[.*\] Error [12]$")
 PROGRESS = re.compile(r"^\[ *(\d+%|\d+/\d+)\] ")
+REJECTED = re.compile(r"(.*):\d+: warning: nvcc will reject this")
 UNFINISHED = "primer.unfinished"  # lies in a build folder while CMake works there
 CONFIGURED = "primer.configured"
 
@@ -117,6 +118,16 @@ def configure(source: Path, folder: Path, settings: dict[str, str]) -> None:
         stamp.write_text(repr(arguments))
 
 
+def _outdate_rejected(folder: Path, step: Step, began: int) -> None:
+    """A program that nvcc would reject is built again each time, so its warning is never missed."""
+    names = {Path(found[1]).stem for found in map(REJECTED.match, step.lines) if found}
+    if not names:
+        return
+    built = {each.name: each for each in folder.glob("bin/*") if each.stat().st_mtime_ns >= began}
+    for name in names if names <= built.keys() else built:  # A header may be any program's.
+        os.utime(built[name], (1, 1))
+
+
 def try_build(folder: Path, targets: Sequence[str] = (), live: bool = False) -> Step:
     """Builds these targets, or with none, everything. Only `live` prints anything: the progress."""
     chosen = ["--target", *targets] if targets else []
@@ -125,6 +136,7 @@ def try_build(folder: Path, targets: Sequence[str] = (), live: bool = False) -> 
         ours = not mark.exists()  # Another command's mark stays, for the next `configure` to find.
         if ours:
             mark.touch()
+        began = mark.stat().st_mtime_ns
         try:
             arguments = ["--build", str(folder), "--parallel", str(cores()), *chosen]
             step = _run(arguments, "building", lock, live)
@@ -132,6 +144,7 @@ def try_build(folder: Path, targets: Sequence[str] = (), live: bool = False) -> 
             if ours:
                 mark.unlink()
             raise
+        _outdate_rejected(folder, step, began)
         if ours and step.code >= 0:
             mark.unlink()
     return step

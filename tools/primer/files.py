@@ -47,6 +47,20 @@ def draft(path: Path, data: bytes) -> Iterator[Path]:
             partial.unlink()
 
 
+def create(path: Path, data: bytes) -> bool:
+    """Returns False, and changes nothing, if something has that name already."""
+    if os.path.lexists(path):
+        return False
+    with draft(path, data) as copy:
+        try:
+            os.link(copy, path)  # Unlike a rename, it cannot replace a file saved meanwhile.
+        except FileExistsError:
+            return False
+        except OSError:  # FAT and some shared folders have no links.
+            copy.replace(path)
+    return True
+
+
 def write_together(contents: Mapping[Path, bytes]) -> None:
     """No file is replaced until there has been room for all of them."""
     with contextlib.ExitStack() as stack:

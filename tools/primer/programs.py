@@ -19,6 +19,7 @@ from primer.exercises import catalog
 
 SOURCES = (".cu", ".cpp", ".cc", ".cxx", ".c")
 HEADERS = (".cuh", ".h", ".hh", ".hpp", ".hxx")
+_UNSAFE_FOR_NVCC = re.compile(r"""[,$`"\\]""")
 
 
 @dataclass(frozen=True)
@@ -133,25 +134,32 @@ def one_lesson(lessons: Lessons) -> course.Program:
     return lessons.programs[0]
 
 
-def _flags(sources: Sources, chosen: Backend) -> list[str]:
-    macros = sources.macros
-    if chosen.name == "gpu":  # nvcc splits a value at its commas, and hands it to a shell.
-        macros = [re.sub(r"[,$`]", r"\\\g<0>", macro) for macro in macros]
-    return [
-        # The course's own headers are on the path, so a student's file can include "common.h".
-        *(f"-I{folder}" for folder in (*sources.folders, paths.ROOT / "common")),
-        *(f"-D{macro}" for macro in macros),
-        *(f"-l{library}" for library in sources.libraries),
-    ]
+def _flags(sources: Sources, chosen: Backend, scratch: Path) -> list[str]:
+    """nvcc splits a value at commas and hands it to a shell, so such text goes by way of a file."""
+    flags = []
+    # The course's own headers are on the path, so a student's file can include "common.h".
+    for number, folder in enumerate((*sources.folders, paths.ROOT / "common")):
+        if chosen.name == "gpu" and _UNSAFE_FOR_NVCC.search(str(folder)):
+            (link := scratch / f"headers-{number}").symlink_to(folder.resolve())
+            folder = link
+        flags.append(f"-I{folder}")
+    for number, macro in enumerate(sources.macros):
+        if chosen.name == "gpu" and _UNSAFE_FOR_NVCC.search(macro):
+            header = scratch / f"macro-{number}.h"
+            header.write_bytes(os.fsencode(f"#define {macro.replace('=', ' ', 1)}\n"))
+            flags.append(f"--pre-include={header}")
+        else:
+            flags.append(f"-D{macro}")
+    return flags + [f"-l{library}" for library in sources.libraries]
 
 
 @contextlib.contextmanager
 def compiled(sources: Sources, chosen: Backend, extra: Sequence[str] = ()) -> Iterator[Path]:
     """A program built from the user's own files, which lasts until the block ends."""
     files = sources.files
-    flags = ["-lineinfo", *_flags(sources, chosen), *extra]
-    flags += needs.flags_for_files(files, chosen.name == "emulator", sources.folders)
     with tempfile.TemporaryDirectory(prefix="primer-") as scratch:
+        flags = ["-lineinfo", *_flags(sources, chosen, Path(scratch)), *extra]
+        flags += needs.flags_for_files(files, chosen.name == "emulator", sources.folders)
         program = Path(scratch) / files[0].stem
         command = [*toolchain.compiler(chosen), *flags, *map(str, files), "-o", str(program)]
         if subprocess.run(command, stdin=subprocess.DEVNULL, stdout=2, check=False).returncode:

@@ -3,6 +3,7 @@
 #define CUEMU_DEBUGGING_H
 
 #include "threads.h"
+#include "variables.h"
 
 #include <type_traits>
 
@@ -14,18 +15,15 @@ using Passed =
     std::conditional_t<std::is_trivially_copyable_v<T> && std::is_trivially_copy_constructible_v<T>,
                        T, T &>;
 
-// A line that holds only an inlined call has no code of its own, so a breakpoint there would slip
-// to the next line: past the barrier. This gives it some.
-inline int markLine() {
-    return 0;
+// The compiler knows the size of an object only when it optimises. An array still has its type.
+template <class T, size_t count> CUEMU_INLINE void measure(T (&array)[count]) {
+    cuemuNoteObjectSize(reinterpret_cast<uintptr_t>(array), sizeof array);
 }
+
+// See rewriter/line_marks.c.
+__attribute__((used)) inline void markLine() {}
 
 } // namespace cuemu
-
-CUEMU_INLINE void __syncthreads(int) {
-    __syncthreads();
-}
-#define __syncthreads() __syncthreads(::cuemu::markLine())
 
 // A debugger names a variable after its symbol, and these read as threadIdx and so on. The link
 // points each symbol at the runtime's variable: see driver/toolchain.c.

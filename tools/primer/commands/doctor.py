@@ -15,6 +15,7 @@ from pathlib import Path
 
 from primer import backend, namespaces, paths, toolchain
 from primer.cli import Subparsers
+from primer.debugger import session
 from primer.errors import PrimerError
 
 PROBE = paths.ROOT / "cmake" / "probe_gpu.cu"
@@ -92,6 +93,14 @@ def examine_cccl() -> Finding:
     return Finding(ABSENT, "Thrust", text, output.strip().rpartition("Install it: ")[2])
 
 
+def examine_gdb() -> Finding:
+    try:
+        return Finding(OK, "gdb", attempt([session.find_gdb(), "--version"])[1].partition("\n")[0])
+    except PrimerError as error:
+        text, _, fix = str(error).partition(" Install it: ")
+        return Finding(ABSENT, "gdb", text, fix)
+
+
 def explain_nvcc_failure(output: str) -> Finding:
     if too_new := re.search(
         r"unsupported (GNU|clang) version[^\n]*?supported!?|unsupported clang.*", output
@@ -143,6 +152,7 @@ def examine(scratch: Path) -> Iterator[Finding]:
         yield (emulator := examine_emulator(scratch))
         if emulator.state == OK:
             yield examine_cccl()
+            yield examine_gdb()
         yield from examine_gpu(scratch)
     if trouble := namespaces.trouble():
         text = f"the sandbox, which only `primer grade` needs, {trouble.what}"

@@ -41,7 +41,8 @@ def trace_subject(subject: Subject, out: Path) -> int:
         recorded = recording.read(file)
     if case := subject.case:  # The checker, not the program, knows whether the values are right.
         code = run.exit_code or int(not case.passed)
-        run = dataclasses.replace(run, command=case.words, exit_code=code, stderr=case.verdict)
+        said = f"{case.verdict}\n\n{run.stderr}"
+        run = dataclasses.replace(run, command=case.words, exit_code=code, stderr=said)
     destination.write(out, page.render(run, recorded))
     say(f"\nWrote {out}. Open it in a browser: {out.absolute().as_uri()}")
     return run.exit_code

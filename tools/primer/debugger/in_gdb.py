@@ -1,5 +1,6 @@
 """gdb's entry to the other in_gdb files: `gdb -x in_gdb.py PROGRAM`."""
 
+import contextlib
 import sys
 from pathlib import Path
 
@@ -22,14 +23,21 @@ SETTINGS = (
 
 def count_lines_in(file: str) -> None:
     """Makes `break 12` mean line 12 of this file, and not of the one that holds main."""
-    quote = '"' if "'" in file else "'"
-    gdb.execute(f"list {quote}{file}{quote}:1,1", to_string=True)
+    with contextlib.suppress(gdb.error):  # gdb cannot read a name that has a quote in it.
+        gdb.execute(f"list '{Path(file).name}':1,1", to_string=True)
+
+
+def _is_built_for_debugging() -> bool:
+    """Looking for this part of cuemu/debugging.h also makes gdb read the rest, with threadIdx."""
+    with contextlib.suppress(gdb.error):
+        gdb.decode_line("cuemu::markLine")
+    return gdb.lookup_global_symbol("threadIdx") is not None
 
 
 for setting in SETTINGS:
     gdb.execute(setting, to_string=True)
-if gdb.lookup_global_symbol("threadIdx") is None:
-    print("No CUDA file of this program was built with `cuemu -G`, so kernels have no variables.")
-else:
+if _is_built_for_debugging():
     in_gdb_frames.install()
     in_gdb_stops.install()
+else:
+    print("No CUDA file of this program was built with `cuemu -G`, so kernels have no variables.")

@@ -6,7 +6,7 @@ import itertools
 import os
 from pathlib import Path
 
-from primer import files, paths
+from primer import editor, files, paths
 from primer.errors import UsageError
 from primer.exercises import catalog, source, supplied
 from primer.exercises.model import Exercise
@@ -35,20 +35,14 @@ def start(exercise: Exercise) -> bool:
     for path in supplied.for_answers(exercise):
         if path.suffix in source.SUFFIXES:
             _copy_unless_there(path, paths.work_dir() / path.relative_to(exercise.folder))
-    return _copy_unless_there(exercise.starter, working_copy(exercise))
+    is_new = _copy_unless_there(exercise.starter, working_copy(exercise))
+    if is_new and not editor.is_covered(paths.work_dir()):
+        files.create(paths.work_dir() / editor.SETTINGS, editor.settings().encode())
+    return is_new
 
 
 def _copy_unless_there(original: Path, path: Path) -> bool:
-    if os.path.lexists(path):
-        return False
-    with files.draft(path, source.read(original).encode()) as copy:
-        try:
-            os.link(copy, path)  # Unlike a rename, it cannot replace a file saved meanwhile.
-        except FileExistsError:
-            return False
-        except OSError:  # FAT and some shared folders have no links.
-            copy.replace(path)
-    return True
+    return files.create(path, source.read(original).encode())
 
 
 def restart(exercise: Exercise) -> Path | None:

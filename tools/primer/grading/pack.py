@@ -31,7 +31,7 @@ _STUDENT_COMMANDS = "check debug doctor editor hint list reset run solution star
 _FOR_STUDENTS = (
     *("primer", "cmake/PrimerBackend.cmake", "cmake/probe_gpu.cu"),
     *("tools/primer/trace/*.py", "tools/primer/trace/web/[a-z]*"),
-    *("tools/primer/debugger/*.py", ".clangd", "compile_flags.txt"),
+    *("tools/primer/debugger/*.py", ".clangd", "tools/primer/clangd/*"),
     *(f"tools/primer/commands/{name}.py" for name in ("__init__", *_STUDENT_COMMANDS.split())),
 )
 _PAGE = re.compile(rb"docs/[\w-]+\.md")

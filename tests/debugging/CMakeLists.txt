@@ -1,0 +1,1 @@
+primer_python_tests()
