@@ -8,6 +8,7 @@ file(GLOB chapters LIST_DIRECTORIES TRUE RELATIVE "${PROJECT_SOURCE_DIR}" [0-9][
 install(DIRECTORY ${chapters} bench cmake common docs emulator tools DESTINATION ${course}
         USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
 install(FILES CMakeLists.txt README.md DESTINATION ${course})
+install(FILES .clangd DESTINATION ${course} OPTIONAL)
 install(FILES tests/run_unittest.py DESTINATION ${course}/tests)
 install(PROGRAMS primer DESTINATION ${course})
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/install")

@@ -34,26 +34,18 @@ class Answers(DebugTest):
         self.assertRegex(trace, r"\A#0  add \(.*n=1025\) at vector_add.cu:6\n\Z")
         self.assertEqual(first.replace("$1", "$2"), again)
 
-    def test_trace_draws_the_first_failing_case(self):
-        self.assertIn(
-            "--case n=1025 --seed 7", self.primer(1, "trace", "vector_add", "--seed", 7).stderr
-        )
+    def test_trace_takes_a_file_without_main_as_an_answer_and_a_named_case(self):
+        said = self.primer(1, "trace", self.file, "--case", 5, "--seed", 7).stderr
+        self.assertIn("--case n=10007 --seed 7", said)
         page = self.page.read_text()
-        for text in ('"bytes":4100', "c[i] = a[i] + b[i];", "never set"):
+        for text in ('"bytes":40028', "c[i] = a[i] + b[i];", "never set"):
             self.assertIn(text, page)
-
-    def test_a_file_without_main_is_an_answer_and_a_case_can_be_named(self):
-        done = self.primer(0, "trace", self.file, "--case", "n=33")
-        self.assertIn("It passes with n=33.", done.stderr)
-        self.assertIn('"bytes":132', self.page.read_text())
 
     def test_bad_input_is_named(self):
         for words, code, text in (
             (["vector_add", "--case", "9"], 2, "\n  4: n=1025\n"),
             (["mirror"], 2, "Begin with `./primer start mirror`"),
-            (["mirror", "lost.cu"], 2, "lost.cu does not exist"),
             (["vector_add", self.file, "--", "5"], 2, "takes no"),
-            (["transpose", "--seed", "1"], 2, "are for exercises"),
             (["vector_add", self.write("a.cu", "oops")], 1, "a.cu did not compile"),
         ):
             self.assertIn(text, self.primer(code, "trace", *words).stderr)

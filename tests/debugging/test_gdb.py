@@ -128,8 +128,9 @@ class Stepping(DebugTest):
         # Every other thread passes the second breakpoint while this one waits.
         stops = (f"break {LINE['load']} if i == 70", "run", f"break {LINE['load']}")
         after = ("print i", "print v", "step", "backtrace", "finish", "info breakpoints")
-        for command in ("next", "step"):
-            answers = self.session("-", *stops, *[command] * 4, *after)[3:]
+        rounds = [["delete", *stops, *[command] * 4, *after] for command in ("next", "step")]
+        both = self.session("-", *rounds[0], *rounds[1])
+        for answers in (both[4 : len(rounds[0])], both[len(rounds[0]) + 4 :]):
             self.assertEqual(
                 lines_shown(answers[:4]), [["barrier"], ["swap"], ["shuffle"], ["store"]]
             )

@@ -176,19 +176,15 @@ class Course(PrimerTest):
         done = self.primer(1, "test", "--", "-R", r"\.default")
         self.assertTrue(done.stdout.endswith("2 passed, 1 failed, 1 skipped\n"), done.stdout)
 
-    def test_fast_runs_a_lesson_unchecked(self):
-        self.write("my course/20_new/overrun.cu", OVERRUN)
+    def test_fast_runs_a_lesson_unchecked_and_a_rejection_shows_on_every_run(self):
+        swaps = "#include <utility>\n__global__ void k(int a, int b) { std::swap(a, b); }\n"
+        self.write("my course/20_new/overrun.cu", swaps + OVERRUN)
         self.write("my course/20_new/CMakeLists.txt", "primer_program(overrun)\n")
-        self.assertIn("Checks are off", self.primer(0, "run", "20", "--fast").stderr)
-        self.assertIn("out-of-bounds", self.primer(1, "run", "20").stderr)
-
-    def test_what_nvcc_rejects_is_shown_on_every_run(self):
-        kernel = "__global__ void k(int a, int b) { std::swap(a, b); }\nint main() {}\n"
-        self.write("my course/20_new/swaps.cu", f"#include <utility>\n{kernel}")
-        self.write("my course/20_new/CMakeLists.txt", "primer_program(swaps)\n")
-        for _ in range(2):
-            said = self.primer(0, "run", "swaps").stderr
-            self.assertIn("swaps.cu:2: warning: nvcc will reject this", said)
+        fast, checked = self.primer(0, "run", "20", "--fast"), self.primer(1, "run", "20")
+        self.assertIn("Checks are off", fast.stderr)
+        self.assertIn("out-of-bounds", checked.stderr)
+        for done in (fast, checked):
+            self.assertIn("overrun.cu:2: warning: nvcc will reject this", done.stderr)
 
     def test_later_chapters_are_built_while_a_program_runs(self):
         self.write("my course/20_first/waits.cu", WAITS)

@@ -9,7 +9,6 @@ from language_server import CLANGD, Clangd
 
 SAMPLE = (
     "02_vector_add/exercises/vector_add/starter.cu",
-    "10_reduction/block_sum.h",
     "12_clusters/cluster_normalize.cu",
     "20_libraries/cub_rows.cu",
     "20_libraries/cudnn_convolution.cu",

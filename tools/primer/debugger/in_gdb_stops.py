@@ -164,14 +164,14 @@ class _Stepper:
                 )
                 self._undo.callback(_restore, point, own)
         self._stop_at(f"*{kernel.older().pc()}").condition = _IN_STEPPING_THREAD
-        self._stop_at("*emuFlushDiagnostics")  # A fault ends every thread.
+        self._stop_at("*cuemuKernelEnded")  # A fault ends every thread.
 
     def _leave_thread(self, step: _Step) -> None:
         print(f"[The end of {step.thread}]")
         step.thread = ""
         self._undo.close()
         if frames.in_kernel():
-            for place in (*step.lines_of_kernel, "emuFlushDiagnostics"):
+            for place in (*step.lines_of_kernel, "cuemuKernelEnded"):
                 self._stop_at(f"*{place}")
             self._drive("continue")
             self._undo.close()
