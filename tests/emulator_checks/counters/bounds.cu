@@ -157,7 +157,7 @@ __global__ void byWarps(const float *in, float *out) {
     float x = in[globalIndex()];
     if (threadIdx.x / 32 % 2 == 0) {
         for (int k = 0; k < 20; k++)
-            x = sinf(x) + 1 / x; // byWarps: arithmetic
+            x = sinf(x) / (x + 2); // byWarps: arithmetic
     } else {
         for (int k = 0; k < 20; k++)
             x = cosf(x);
