@@ -80,14 +80,13 @@ Token *nextInBody(const Declaration *function, Token *token) {
     for (token++; token < function->body->partner;) {
         if (function->space == RUNS_ON_HOST && is(token, "[") && isDeviceLambda(token))
             token = stepOver(lambdaBody(token));
-        else if (token->kind != TOKEN_WORD)
-            return token;
         else if (is(token + 1, "(") && isAny(token, "sizeof decltype noexcept alignof __typeof__"))
             token = stepOver(token + 1);
         else if (is(token, "sizeof"))
             token = findAtDepth(token + 2 + is(token + 1, "*"), function->body->partner,
                                 "/ * + - , ; ) ] }");
-        else if (isAny(token, "struct class union") && is(statementEnd(token), "{"))
+        else if (token->kind == TOKEN_WORD && isAny(token, "struct class union") &&
+                 is(statementEnd(token), "{"))
             token = stepOver(statementEnd(token)); // A local class has functions of its own.
         else
             return token;

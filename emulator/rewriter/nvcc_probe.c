@@ -125,10 +125,8 @@ static void readListingLine(ListingReader *reader, const char *line, const Probe
         reader->listing.items[index].isStrong = true;
     } else if (hasWord(".set", word, length)) {
         readAlias(reader, operands);
-    } else if (hasWord(".size", word, length) && reader->site) {
-        reader->current = 0;
-    } else if (hasWord(".section", word, length) && !reader->site) {
-        reader->current = 0;
+    } else if (hasWord(reader->site ? ".size" : ".section", word, length)) {
+        reader->current = 0; // The end of a function, or of data.
     } else if (reader->current && hasWord(".loc", word, length)) {
         readLocation(reader, operands, probe);
     } else if (reader->current && (*word != '.' || hasWord(".quad .xword", word, length))) {

@@ -99,8 +99,9 @@ static int compareRejections(const void *left, const void *right) {
 
 static void printRejections(Review *review) {
     Rejection *all = review->rejections.items;
-    if (all)
-        qsort(all, review->rejections.count, sizeof *all, compareRejections);
+    if (!all)
+        return;
+    qsort(all, review->rejections.count, sizeof *all, compareRejections);
     Table printed = {0};
     for (size_t i = 0; i < review->rejections.count; i++) {
         Place place = all[i].token->place;

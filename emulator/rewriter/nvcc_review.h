@@ -70,9 +70,11 @@ bool hasPlainSpace(const Review *review, const Declaration *function);
 const Declaration *functionAround(Declarations functions, const Token *token);
 // The next token of a body that runs as a part of this function; the body's } after the last.
 Token *nextInBody(const Declaration *function, Token *token);
+// NOLINTBEGIN(bugprone-macro-parentheses): `token` is declared here.
 #define FOR_EACH_IN_BODY(token, function)                                                          \
     for (Token *token = nextInBody(function, (function)->body); token < (function)->body->partner; \
          token = nextInBody(function, token))
+// NOLINTEND(bugprone-macro-parentheses)
 // The name of the class whose members start at `open`; NULL for a namespace.
 Token *nameOfClass(Token *open);
 // Where a parameter or a local variable of this name is declared, or NULL.

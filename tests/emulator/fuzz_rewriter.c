@@ -141,7 +141,7 @@ static bool fuzzOnce(Text source) {
     refuseToolkitHeaders(inclusionsIn(input), "/own");
     mergeDevicePass(&original, input);
 
-    RewriteOptions options = {below(2), below(2), below(2), below(2)};
+    RewriteOptions options = {below(2), below(2), below(2), below(2), false};
     Rewritten rewritten;
     if (!rewriteCuda(input, options, &rewritten))
         return false;
