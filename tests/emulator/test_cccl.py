@@ -96,7 +96,8 @@ class Mistakes(CuemuTest):
 
     @needs_cccl
     def test_thrust_and_atomics(self):
-        self.build(self.write("a.cu", THRUST), f"-I{FOUND.stdout.strip()}", CUEMU_CCCL="nowhere")
+        flags = ("--extended-lambda", f"-I{FOUND.stdout.strip()}")
+        self.build(self.write("a.cu", THRUST), *flags, CUEMU_CCCL="nowhere")
         cases = {
             "short": f"out-of-bounds write.*allocated at a.cu:{line_of(THRUST, 'allocated')}",
             "raw": "write .* device memory on the host",

@@ -143,7 +143,8 @@ class CompileErrors(CuemuTest):
                 self.assertIn(f"{line} | {code.splitlines()[line - 4]}\n", messages)
                 self.assertNotIn("cuemuThisKernel", messages)
         source = self.write("good.cu", PREAMBLE + LOOK_ALIKES)
-        self.build("-c", source, "--expt-relaxed-constexpr", "-Xcompiler=-Wall,-Wextra", *flags)
+        flags += ("--extended-lambda", "--expt-relaxed-constexpr")
+        self.build("-c", source, "-Xcompiler=-Wall,-Wextra", *flags)
 
     def test_the_compilers_errors_keep_their_lines_and_look_alikes_compile(self):
         self.check_compiler()

@@ -106,7 +106,7 @@ class CourseCode(CuemuTest):
         )
         self.write(
             "b.cu",
-            '#include "k.cuh"\nint main() { cudaFuncAttributes a;\n'
+            '#include <stdio.h>\n#include "k.cuh"\nint main() { cudaFuncAttributes a;\n'
             'cudaFuncGetAttributes(&a, k<40000>); printf("%zu", a.sharedSizeBytes); }',
         )
         self.assertEqual(self.build_and_run("a.cu", "b.cu"), "40000")

@@ -64,7 +64,7 @@ class DeviceFeatures(CuemuTest):
         self.assertIn("-rdc=true", messages)
 
     def test_a_kernel_allocates_for_its_child(self):
-        source = self.write("a.cu", ALLOCATES)
+        source = self.write("a.cu", "#include <stdio.h>\n" + ALLOCATES)
         self.assertEqual(self.build_and_run("-rdc=true", source), "7 cudaErrorMemoryAllocation\n")
 
     def test_a_fragment_that_no_gpu_has(self):
@@ -74,10 +74,10 @@ class DeviceFeatures(CuemuTest):
 
     def test_fast_builds_print_what_the_gpu_did(self):
         programs = {
-            "ptx": [],
+            "ptx": ["-arch=sm_80"],
             "clusters": ["-arch=sm_90"],
             "child_launches": ["-rdc=true"],
-            "tensor_cores": [],
+            "tensor_cores": ["-arch=sm_80"],
         }
         for name, flags in programs.items():
             with self.subTest(name):
@@ -85,6 +85,6 @@ class DeviceFeatures(CuemuTest):
                 self.assertEqual(output, (CONFORMANCE / f"expected/{name}.txt").read_text())
 
     def test_the_tensor_cores_round_as_an_h200_does(self):
-        self.build(str(CONFORMANCE / "tensor_cores.cu"))
+        self.build("-arch=sm_80", str(CONFORMANCE / "tensor_cores.cu"))
         expected = (CONFORMANCE / "expected/tensor_cores_rounding.txt").read_text()
         self.assertEqual(self.call(*RUNNER, "./a.out", "rounding").stdout, expected)
