@@ -29,7 +29,9 @@ class Hints(unittest.TestCase):
     def test_an_absent_lane_spoils_a_sum_with_or_without_checks(self):
         for checks in (0, 1):
             under = ("env", "CHECK_ANSWER=1")
-            result = run(build("faulty/hints.cu", None), "sumAfterReturn", under=under, CHECKS=checks)
+            result = run(
+                build("faulty/hints.cu", None), "sumAfterReturn", under=under, CHECKS=checks
+            )
             self.assertEqual(result.code, 3, result.stderr)
 
     def test_a_time_draws_one_note(self):

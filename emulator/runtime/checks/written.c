@@ -111,7 +111,8 @@ Diagnostic *emuCheckBlankRead(const Buffer *buffer, const Access *access, Access
         return diagnostic;
     }
     size_t offset = buffer ? access->address - buffer->base : 0;
-    unsigned returned = buffer && buffer->space == SPACE_SHARED ? returnedAtOnce(access->by) : 0;
+    unsigned returned =
+        access->by && buffer && buffer->space == SPACE_SHARED ? returnedAtOnce(access->by) : 0;
     emuAppend(&diagnostic->title, "read of %s %s",
               returned ? "shared memory that threads returned without loading"
               : buffer && isPadding(buffer, offset) ? "the padding of a pitched buffer"

@@ -16,11 +16,6 @@ enum { MOST_STACKS = 16384 };
 // A shorter launch is over before other cores would have joined it.
 static const double WORTH_SHARING_SECONDS = 20e-6;
 
-#define FOR_EACH_WORKER(worker, attempt)                                                           \
-    for (Worker *const *at = (attempt)->workers, *worker; at < (attempt)->workers + MAX_WORKERS;   \
-         at++)                                                                                     \
-        if (((worker) = *at))
-
 static double threadsOf(const Launch *launch) {
     return (double)volumeOf(launch->grid) * (double)volumeOf(launch->block);
 }
@@ -51,21 +46,21 @@ static void collectCounts(Worker *worker, Kernel *kernel) {
 }
 
 static bool mayHaveMadeNan(const Attempt *attempt) {
-    bool invalid = false, stored = false;
-    FOR_EACH_WORKER(worker, attempt) {
-        invalid |= worker->hadInvalidResult && !attempt->launch->kernel->storedNan;
-    }
-    FOR_EACH_WORKER(worker, attempt) {
-        stored = stored || (invalid && emuChangesHoldNan(&worker->screen.undo));
-    }
-    return stored;
+    bool invalid = false;
+    for (unsigned i = 0; i < attempt->joined; i++)
+        invalid |= attempt->workers[i]->hadInvalidResult && !attempt->launch->kernel->storedNan;
+    for (unsigned i = 0; invalid && i < attempt->joined; i++)
+        if (emuChangesHoldNan(&attempt->workers[i]->screen.undo))
+            return true;
+    return false;
 }
 
 // `printed` is where its output starts.
 static Outcome judgeScreen(const Attempt *attempt, Trial trial, size_t printed) {
     Kernel *kernel = attempt->launch->kernel;
     Outcome outcome = {.verdict = emuWorkersStopped() ? ATTEMPT_IN_DOUBT : ATTEMPT_STANDS};
-    FOR_EACH_WORKER(worker, attempt) {
+    for (unsigned i = 0; i < attempt->joined; i++) {
+        Worker *worker = attempt->workers[i];
         outcome.undefined |= worker->screen.undefined.met;
         if (worker->screen.wanted.key) {
             emuKeepPlan(kernel, worker->screen.wanted);
@@ -77,9 +72,8 @@ static Outcome judgeScreen(const Attempt *attempt, Trial trial, size_t printed) 
     if (outcome.undefined & ~(kernel->dropsAbsentLanes ? FROM_ABSENT_LANE : 0)) {
         outcome.digest =
             emuDigest(0, textOf(&emuDeviceOutput) + printed, emuDeviceOutput.length - printed);
-        FOR_EACH_WORKER(worker, attempt) {
-            outcome.digest += emuDigestChanges(&worker->screen.undo);
-        }
+        for (unsigned i = 0; i < attempt->joined; i++)
+            outcome.digest += emuDigestChanges(&attempt->workers[i]->screen.undo);
         if (!trial.mayStand || outcome.digest != trial.first->digest)
             outcome.verdict = ATTEMPT_MET_UNDEFINED;
     }
@@ -103,11 +97,15 @@ Outcome emuAttemptLaunch(const Launch *launch, Mode mode, Trial trial) {
     size_t printed = emuDeviceOutput.length;
     emuOpenTurns(volumeOf(launch->grid), cores);
     emuRunOnCores(cores, emuWorkOnGrid, &attempt);
+    for (unsigned core = 0; core < MAX_WORKERS; core++)
+        if (attempt.workers[core])
+            attempt.workers[attempt.joined++] = attempt.workers[core];
 
     Outcome outcome = mode == MODE_SCREENED ? judgeScreen(&attempt, trial, printed)
                                             : (Outcome){.verdict = ATTEMPT_STANDS};
     bool stands = outcome.verdict == ATTEMPT_STANDS;
-    FOR_EACH_WORKER(worker, &attempt) {
+    for (unsigned i = 0; i < attempt.joined; i++) {
+        Worker *worker = attempt.workers[i];
         emuFinishScreen(&worker->screen, stands);
         collectCounts(worker, stands ? launch->kernel : NULL);
     }

@@ -8,11 +8,13 @@ typedef struct {
     const Launch *launch;
     Mode mode;
     bool counting;
-    uint32_t fill;                // For undefined values, in a screened run.
-    double deadline;              // For such a run; 0 if it has none.
-    uint64_t number;              // Among all attempts at all launches.
-    uint64_t firstSerial;         // Of its blocks.
-    Worker *workers[MAX_WORKERS]; // Those that joined in.
+    uint32_t fill;        // For undefined values, in a screened run.
+    double deadline;      // For such a run; 0 if it has none.
+    uint64_t number;      // Among all attempts at all launches.
+    uint64_t firstSerial; // Of its blocks.
+    Worker
+        *workers[MAX_WORKERS]; // Those that joined in: by core, and afterwards the first `joined`.
+    unsigned joined;
 } Attempt;
 
 // A job for emuRunOnCores, whose argument is the Attempt.

@@ -30,7 +30,7 @@ static Warp *findWork(void) {
             resumeLanes(warp);
         } else if (UNLIKELY(warp->inStep)) {
             warp->ready = warp->inStep;
- warp->inStep = 0;
+            warp->inStep = 0;
         } else if (warp->atCollective && emuCompleteCollectives(warp)) {
             resumeLanes(warp);
         } else {

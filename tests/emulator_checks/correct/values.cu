@@ -20,7 +20,7 @@ CASE(castsAndOverflowAsOnAGpu) {
 }
 
 __global__ void print(float zero) {
-    printf("[%f] [%8g] %s\n", zero / zero, zero / zero, "x-nano");
+    printf("[%f] [%8g] %s\n", 0 / zero, 0 / zero, "x-nano");
 }
 CASE(printedNan) {
     print<<<1, 1>>>(0);
@@ -37,7 +37,7 @@ CASE(nanThatIsDroppedOrMeant) {
     float *d = blank<float>(2);
     safeRoot<<<1, 1>>>(d, -1);
     markMissing<<<1, 1>>>(d);
-    REQUIRE(fetch(d) == 0 && isnan(fetch(d + 1)));
+    REQUIRE(fetch(d) == 0 && __builtin_isnan(fetch(d + 1)));
 }
 
 CASE(bytePatterns) {
