@@ -166,7 +166,9 @@ class Stepping(DebugTest):
         *answers, launch = self.session("-", *commands, "run launch")
         for mark, run, i in zip(marks, answers[::2], answers[1::2], strict=True):
             with self.subTest(mark):
-                self.assertIn(f"k.cu:{LINE[mark]}: error: ", run)
+                self.assertIn(
+                    f"k.cu:{LINE[mark]}: {'race in' if mark == 'race' else 'error:'} ", run
+                )
                 self.assertIn(SEVENTY, run)
                 self.assertEqual(lines_shown([run]), [[mark]])
                 self.assertRegex(i, r" = 70\n")
