@@ -53,7 +53,8 @@ static void weakenReferences(Text object, Strings names) {
             continue;
         const char *strings = object.data + sections[table->sh_link].sh_offset;
         Elf64_Sym *symbols = (Elf64_Sym *)(object.data + table->sh_offset);
-        for (Elf64_Sym *each = symbols; each < symbols + table->sh_size / sizeof *each; each++)
+        size_t count = table->sh_size / sizeof *symbols;
+        for (Elf64_Sym *each = symbols; each < symbols + count; each++)
             if (each->st_shndx == SHN_UNDEF && hasItem(names, strings + each->st_name))
                 each->st_info = ELF64_ST_INFO(STB_WEAK, ELF64_ST_TYPE(each->st_info));
     }

@@ -19,6 +19,9 @@ void rewriteKernel(const Declaration *kernel, Declarations functions, RewriteOpt
 // kernel_frames.c: under -G, that lambda calls a function with the kernel's name and parameters.
 void nameKernelFrame(const Declaration *kernel);
 
+// line_marks.c: under -G, lines that would have no code of their own get some, for a breakpoint.
+void markLines(const Declaration *function);
+
 // variables.c: __shared__, __device__ and __constant__ variables become references to memory that
 // the runtime owns.
 void rewriteGlobalVariables(Declarations variables, RewriteOptions options);

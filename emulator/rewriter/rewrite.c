@@ -38,6 +38,8 @@ static void rewriteFunction(const Declaration *function, Declarations all, Rewri
         rewriteKernel(function, all, options, mayWait);
     if (!function->body)
         return;
+    if (function->space != RUNS_ON_HOST && options.forDebugger)
+        markLines(function);
     if (function->space == RUNS_AS_KERNEL && options.forDebugger)
         nameKernelFrame(function);
     if (function->space != RUNS_ON_HOST) {

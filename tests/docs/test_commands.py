@@ -69,6 +69,8 @@ class Commands(PrimerTest):
                     self.skipTest("PRIMER_NO_MANAGED is set")
                 if "--no-sandbox grades without it" in done.stderr:
                     self.skipTest("needs a bubblewrap that can start")
+                if "needs gdb" in done.stderr or "needs the full gdb" in done.stderr:
+                    self.skipTest("needs gdb. Install it: sudo apt install gdb")
                 expected = int(block.notes.get("exits", 0))
                 self.assertEqual(done.returncode, expected, block.text + done.stderr[-2000:])
 

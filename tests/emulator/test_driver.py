@@ -73,7 +73,7 @@ class Building(CuemuTest):
         self.write("a.cu", "__device__ int base = 40;\n__device__ int two() { return 2; }\n")
         self.write(
             "b.cu",
-            "extern __device__ int base;\n__device__ int two();\n"
+            "#include <stdio.h>\nextern __device__ int base;\n__device__ int two();\n"
             '__global__ void k() { printf("%d\\n", base + two()); }\n'
             "int main() { k<<<1, 1>>>(); return cudaDeviceSynchronize(); }\n",
         )

@@ -295,7 +295,7 @@ class Handout(unittest.TestCase):
         student("start", "vector_add")
         student("check", "vector_add", "--backend", "emulator", exits=1)
         student("trace", "vector_add", exits=1)
-        self.assertIn("never set", (home / "vector_add.trace.html").read_text())
+        self.assertIn("It fails with n=1", (home / "vector_add.trace.html").read_text())
         if shutil.which("gdb"):
             commands = ("-ex", "break vectorAdd", "-ex", "run", "-ex", "print n")
             self.assertIn("$1 = 1\n", student("debug", "vector_add", "--batch", *commands))
