@@ -1,6 +1,10 @@
 """Looking into one's own answer to an exercise: debug, trace, and what check shows."""
 
+import json
+
 from debugging_support import DebugTest, needs_gdb
+
+from primer.exercises import report
 
 # With n=1, 33, 256, 1025 and 10007, it is wrong from the fourth case on.
 ONE_BLOCK = """\
@@ -55,6 +59,13 @@ class Answers(DebugTest):
         lines = "".join(f"  thread {i}\n" for i in range(33))
         self.assertIn(f"Printed with n=33:\n{lines}\nPrinted with n=256:\n", shown)
         self.assertIn("  thread 24\n  [206 lines left out]\n  thread 231\n", shown)
+
+    def test_the_note_on_emulated_time_is_never_taken_for_the_cause(self):
+        notes = [{"severity": "note", "kind": k, "text": ""} for k in ("failed", "emulated-time")]
+        copies = {way: {"bytes": 0} for way in ("hostToDevice", "deviceToHost")}
+        data = {"version": 1, "diagnostics": notes, "kernels": [], "copies": copies}
+        found = report.parse(json.dumps(data | {"pagesOnDemand": 0, "pagesPrefetched": 0}), str)
+        self.assertEqual([note.kind for note in found.handled], ["failed"])
 
     def test_check_does_not_pass_what_nvcc_rejects(self):
         self.file.write_text(RIGHT.replace("    if (i <", "    std::swap(a, b);\n    if (i <"))

@@ -13,6 +13,7 @@ from primer.exercises.result import Mistake
 
 VERSION = 1
 
+_NO_MISTAKE = "emulated-time"  # The one note that is not about a failure.
 _PAGES = ("pagesOnDemand", "pagesPrefetched")
 _COPIES = {"bytesToDevice": "hostToDevice", "bytesToHost": "deviceToHost"}
 # Any other counter comes from the emulator's model of warps, which runs only on request.
@@ -38,7 +39,7 @@ def parse(text: bytes, quote: Callable[[str], str]) -> Report | None:
         return Report(
             _diagnostics(data, "error", quote),
             _diagnostics(data, "warning", quote),
-            _diagnostics(data, "note", quote),
+            tuple(n for n in _diagnostics(data, "note", quote) if n.kind != _NO_MISTAKE),
             _counters(data),
             sum(bool(each["bytesWritten"] and not each["bytesRead"]) for each in data["kernels"]),
             quote(_dearest(data)),
