@@ -182,7 +182,11 @@ function(primer_fault program fault)
   file(CONFIGURE OUTPUT "${folder}/${arg_IN}" @ONLY CONTENT "@text@")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${arg_IN}")
   if(NOT arg_IN STREQUAL "${program}.cu")
-    configure_file("${program}.cu" "${folder}/${program}.cu" COPYONLY)
+    file(GLOB others RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.h) # One of these may include IN.
+    list(REMOVE_ITEM others "${arg_IN}")
+    foreach(file IN LISTS others ITEMS "${program}.cu")
+      configure_file("${file}" "${folder}/${file}" COPYONLY)
+    endforeach()
   endif()
 
   get_target_property(build_arguments ${program} PRIMER_BUILD_ARGUMENTS)
