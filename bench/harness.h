@@ -125,6 +125,7 @@ class Case {
 
     double target = 0;      // the ratio to reach, or 0 for none
     double targetShare = 0; // the share of the card's peak bandwidth to reach, or 0 for none
+    double targetRate = 0;  // the items a second to reach, which are then not shown in billions
 
     // Verifies every contender on poisoned output, then times them in turns, so that a drift in
     // clock speed or temperature falls on all alike.
@@ -186,11 +187,12 @@ class Case {
             printf("{\"family\": \"%s\", \"size\": \"%s\", \"bytes\": %.0f, \"operations\": %.0f, "
                    "\"target\": %g, \"target_share\": %g, \"peak_gb_per_s\": %.1f, "
                    "\"name\": \"%s\", \"role\": \"%s\", \"median_ms\": %.6f, \"spread\": %.4f, "
-                   "\"runs\": %d, \"items\": %.0f, \"item_name\": \"%s\"}\n",
+                   "\"runs\": %d, \"items\": %.0f, \"item_name\": \"%s\", "
+                   "\"target_rate\": %g}\n",
                    family.c_str(), size.c_str(), bytes, operations, target, targetShare,
                    peakBandwidth(), contender.name.c_str(), contender.role.c_str(),
                    contender.pooled.medianMs, contender.pooled.spread, contender.pooled.repeat,
-                   items, itemName.c_str());
+                   items, itemName.c_str(), targetRate);
         fflush(stdout);
     }
 

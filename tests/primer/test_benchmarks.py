@@ -67,6 +67,17 @@ class Verdicts(PrimerTest):
         case = case_with(("b", "tuned", 2), items=8e7, item_name="keys")
         self.assertEqual((case.rate(case.ours), case.unit), (40, "G keys/s"))
 
+    def test_a_target_rate_is_judged_beside_the_share_of_the_peak(self):
+        aim = {"items": 6, "item_name": "tokens", "target_rate": 3000, "target_share": 0}
+        met = case_with(("b", "tuned", 2), ("c", "peer", 4), **aim)
+        self.assertEqual(
+            tables.verdict(met), "1.00× met; 3000 tokens/s met (50.0% of peak bandwidth)"
+        )
+        self.assertRegex(tables.one_size(met, met.timings, "Card"), r"c .*\| 1500 +\| 25% ")
+        slow = case_with(("b", "tuned", 2.001), **aim)
+        self.assertIn("not judged; 3000 tokens/s MISSED", tables.verdict(slow))
+        self.assertRegex(tables.shortfall([met, slow]), r"met in 1 of the 2 .* Missed: [^.]*\.$")
+
     def test_the_headline_has_the_worst_ratio_beside_the_best(self):
         cases = [
             case_with(("b", "tuned", ms), ("c", "peer", 2), size=size, target=0)
@@ -85,7 +96,7 @@ class Record(PrimerTest):
         path = self.scratch / "run.json"
         results.save(self.recorded, path)
         self.assertEqual(results.load(path), self.recorded)
-        for text, message in ((json.dumps({"version": 3}), "version 3"), ("[1", "is not a file")):
+        for text, message in ((json.dumps({"version": 4}), "version 4"), ("[1", "is not a file")):
             path.write_text(text)
             self.assertRaisesRegex(PrimerError, message, results.load, path)
 
@@ -95,7 +106,7 @@ class Record(PrimerTest):
         self.assertEqual(loaded.machine, stored["machine"])
         for old, case in zip(stored["cases"], loaded.cases, strict=True):
             new = json.loads(json.dumps(dataclasses.asdict(case)).replace('"plain"', '"scale"'))
-            self.assertEqual(new, old | {"items": 0, "item_name": ""})
+            self.assertEqual(new, old | {"items": 0, "item_name": "", "target_rate": 0})
         self.assertEqual(loaded.families()["transpose"][0].having("plain")[0].name, "a plain copy")
 
     def filled(self, name):

@@ -10,7 +10,7 @@ from typing import Any
 from primer import encoding
 from primer.errors import UsageError
 
-VERSION = 2  # It added `items`, `item_name`, `outputs` and the role "plain".
+VERSION = 3  # 2 added `items`, `item_name`, `outputs` and the role "plain"; 3, `target_rate`.
 PLAIN_MARGIN = 1.03  # A kernel this close to a plain copy or read has met every target.
 
 
@@ -35,6 +35,7 @@ class Case:
     timings: list[Timing]
     items: float = 0
     item_name: str = ""  # such as "keys", where the rate counts those
+    target_rate: float = 0  # items a second; with one, rates count single items, not billions
 
     def having(self, role: str) -> list[Timing]:
         return [timing for timing in self.timings if timing.role == role]
@@ -69,20 +70,30 @@ class Case:
         return bool(self.target_share) and self.share_of_peak < self.target_share
 
     @property
+    def short_of_rate(self) -> bool:
+        return self.rate(self.ours) < self.target_rate
+
+    @property
     def missed(self) -> bool:
-        return (self.short_of_ratio or self.short_of_share) and not self.level_with
+        short = self.short_of_ratio or self.short_of_share or self.short_of_rate
+        return short and not self.level_with
 
     @property
     def share_of_peak(self) -> float:
-        return self.bytes / self.ours.median_ms / 1e6 / self.peak_gb_per_s
+        return self.share(self.ours)
+
+    def share(self, timing: Timing) -> float:
+        return self.bytes / timing.median_ms / 1e6 / self.peak_gb_per_s
 
     @property
     def unit(self) -> str:
         if self.item_name:
-            return f"G {self.item_name}/s"
+            return f"{'' if self.target_rate else 'G '}{self.item_name}/s"
         return "TFLOP/s" if self.operations > 10 * self.bytes else "GB/s"
 
     def rate(self, timing: Timing) -> float:
+        if self.target_rate:
+            return self.items / timing.median_ms * 1e3
         if self.unit == "TFLOP/s":
             return self.operations / timing.median_ms / 1e9
         return (self.items if self.item_name else self.bytes) / timing.median_ms / 1e6
@@ -129,7 +140,7 @@ def _timing(stored: dict[str, Any]) -> Timing:
 def load(path: Path) -> Results:
     try:
         document = json.loads(encoding.decode(path.read_bytes()))
-        if document["version"] not in (1, VERSION):
+        if document["version"] not in range(1, VERSION + 1):
             raise UsageError(
                 f"{path} has format version {document['version']}, and this primer reads "
                 f"up to version {VERSION}. Update primer."

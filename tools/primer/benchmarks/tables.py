@@ -38,6 +38,9 @@ def verdict(case: Case) -> str:
     if case.target_share:
         word = outcome(case.short_of_share)
         parts.append(f"{case.target_share:.0%} of peak {word} ({case.share_of_peak:.1%})")
+    if case.target_rate:
+        share = f" ({case.share_of_peak:.1%} of peak bandwidth)" if case.peak_gb_per_s else ""
+        parts.append(f"{case.target_rate:.0f} {case.unit} {outcome(case.short_of_rate)}{share}")
     return "; ".join(parts) or "none"
 
 
@@ -78,10 +81,11 @@ def ladder(cases: list[Case]) -> str:
 
 def one_size(case: Case, timings: list[Timing], device: str) -> str:
     """Time and rate of each of these contenders. The peak is left out where it is no limit."""
-    with_peak = case.unit == "GB/s" and case.peak_gb_per_s > 0 and not case.having("bound")
+    by_memory = case.unit == "GB/s" or case.target_rate > 0
+    with_peak = by_memory and case.peak_gb_per_s > 0 and not case.having("bound")
     rows = [[f"{case.size} on {device}", "ms", case.unit, "Of peak"]]
     for timing in timings:
-        share = f"{case.rate(timing) / case.peak_gb_per_s:.0%}" if with_peak else ""
+        share = f"{case.share(timing):.0%}" if with_peak else ""
         rows.append([timing.name, f"{timing.median_ms:.4f}", rate_text(case, timing), share])
     return markdown(rows if with_peak else [row[:-1] for row in rows])
 
@@ -111,8 +115,8 @@ def headline(families: dict[str, list[Case]]) -> str:
 
 def shortfall(cases: list[Case]) -> str:
     missed = [f"{case.family} at {case.size} ({ratio_text(case)})" for case in cases if case.missed]
-    aimed = [case for case in cases if case.target or case.target_share]
-    open_ = sum(bool(case.target) and not (case.rival or case.level_with) for case in aimed)
+    aimed = [case for case in cases if case.target or case.target_share or case.target_rate]
+    open_ = sum(bool(c.target) and not (c.rival or c.level_with or c.missed) for c in aimed)
     met = len(aimed) - len(missed) - open_
     text = f"The target is met in {met} of the {len(aimed)} recorded cases that have one."
     text += f" Missed: {'; '.join(missed)}." if missed else ""
