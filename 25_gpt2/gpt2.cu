@@ -1,0 +1,74 @@
+// GPT-2 writes a text one token at a time. Four ways to run the same passes, on seeded weights:
+// with no cache, with one, with fused kernels, and as a graph. forward.h has the pass itself.
+// Build: nvcc -O2 25_gpt2/gpt2.cu -o gpt2
+#include "forward.h"
+#include "reference.h"
+
+enum { NO_CACHE, CACHE, FUSED, GRAPH, STEPS };
+static const char *const stepNames[STEPS] = {"no cache", "key-value cache", "fused", "graph"};
+enum { LONGEST_WITHOUT_CACHE = 64 }; // tokens; the work grows with their square
+
+static void writeText(int step, Model model, Text text, cudaGraphExec_t graph) {
+    Pass pass = {model, text, step == FUSED, 0};
+    CHECK(cudaMemsetAsync(text.position, 0, sizeof(int)));
+    for (int token = 0; token < text.length; token++) {
+        if (step == NO_CACHE) { // Work out the keys and values of all earlier tokens again.
+            CHECK(cudaMemsetAsync(text.position, 0, sizeof(int)));
+            for (int earlier = 0; earlier < token; earlier++)
+                launchPass(pass);
+        }
+        if (step == GRAPH)
+            CHECK(cudaGraphLaunch(graph, 0));
+        else
+            launchPass(pass);
+    }
+}
+
+int main(int argc, char **argv) {
+    Options opt =
+        parseOptions(argc, argv, "Writes --n tokens with a seeded GPT-2, whose vocabulary has --m.",
+                     "--n 32|3 --m 50257|101 --nz 12|2 --heads 12|2 --seed 1 --repeat 5 --json");
+    if (opt.heads > WIDEST_NORM / HEAD)
+        exitWith(PRIMER_BAD_USAGE, "--heads must be at most %d.", WIDEST_NORM / HEAD);
+    if (opt.n > 1 << 20 || opt.m > 1 << 24 || opt.nz > 1 << 10)
+        exitWith(PRIMER_BAD_USAGE, "too large: --n can be 2^20, --m 2^24 and --nz 2^10.");
+    useDevice(opt.device);
+    int length = (int)opt.n, prompt[2];
+    Model h_model = {FP32, (int)opt.nz, opt.heads, (int)opt.m, length, NULL};
+    requireMemory(bytesInAll(h_model, length), bytesInAll(h_model, length));
+    fillInts(prompt, 2, opt.seed, 0, h_model.vocabulary - 1);
+    printf("%zu weights\n", countWeights(h_model));
+
+    for (int f = FP32; f <= BF16; f++) {
+        h_model.format = (Format)f;
+        size_t bytes = countWeights(h_model) * sizeOf(h_model.format);
+        h_model.weights = (char *)hostMalloc(bytes);
+        fillModel(h_model, opt.seed);
+        Model d_model = h_model;
+        CHECK(cudaMalloc(&d_model.weights, bytes));
+        CHECK(cudaMemcpy(d_model.weights, h_model.weights, bytes, cudaMemcpyHostToDevice));
+        Text text = startText(d_model, prompt, 2, length);
+        cudaGraphExec_t graph = recordPass(d_model, text);
+
+        printf("%s, %d tokens%s:\n", nameOf(h_model.format), length,
+               length > LONGEST_WITHOUT_CACHE ? ", which is too many to write with no cache" : "");
+        double worst = 0;
+        for (int step = length > LONGEST_WITHOUT_CACHE ? CACHE : NO_CACHE; step < STEPS; step++) {
+            poisonText(d_model, text);
+            Timer timer = startTimer(opt.repeat);
+            while (timerRunning(&timer))
+                writeText(step, d_model, text, graph);
+            worst = fmax(worst, checkText(stepNames[step], h_model, text, prompt));
+            printTiming(stepNames[step], &timer, bytesToGenerate(d_model, length));
+            if (!onEmulator())
+                printf("%47.0f tokens/s\n", 1e3 * length / timer.medianMs);
+        }
+        printToleranceUsed(worst);
+
+        CHECK(cudaGraphExecDestroy(graph));
+        freeText(text);
+        CHECK(cudaFree(d_model.weights));
+        free(h_model.weights);
+    }
+    return reportVerified();
+}

@@ -1,0 +1,62 @@
+"""Where a model's files come from: a folder, or Hugging Face's hub through its own client."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from primer.errors import PrimerError, UsageError
+from primer.gpt2 import libraries
+
+OR_A_FOLDER = "A folder of your own goes after --folder."
+
+
+@dataclass(frozen=True)
+class Folder:
+    path: Path
+
+    def __post_init__(self) -> None:
+        if not self.path.is_dir():
+            raise UsageError(f"there is no folder {self.path}.")
+
+    def __str__(self) -> str:
+        return str(self.path)
+
+    def find(self, name: str) -> Path | None:
+        return self.path / name if (self.path / name).is_file() else None
+
+
+@dataclass(frozen=True)
+class Hub:
+    model: str
+
+    def __str__(self) -> str:
+        return self.model
+
+    def find(self, name: str) -> Path | None:
+        """The client keeps what it has fetched, so only the first run needs a network."""
+        hub, errors = libraries.load("huggingface_hub"), libraries.load("huggingface_hub.errors")
+        try:
+            if isinstance(kept := hub.try_to_load_from_cache(self.model, name), str):
+                return Path(kept)
+            return Path(hub.hf_hub_download(self.model, name))
+        except (errors.HFValidationError, errors.RepositoryNotFoundError) as error:
+            raise UsageError(
+                f"Hugging Face has no public model named {self.model}. {OR_A_FOLDER}"
+            ) from error
+        except Exception as error:  # The client lets those of its own libraries through.
+            absent = isinstance(error, errors.EntryNotFoundError)
+            if absent and not isinstance(error, errors.LocalEntryNotFoundError):
+                return None
+            cause = str(error.__cause__ or error).strip().partition("\n")[0]
+            raise PrimerError(
+                f"could not fetch {name} of {self.model} from Hugging Face: {cause}\n"
+                f"The first run needs a network. {OR_A_FOLDER}"
+            ) from error
+
+
+Source = Folder | Hub
+
+
+def need(source: Source, name: str) -> Path:
+    if found := source.find(name):
+        return found
+    raise UsageError(f"{source} has no {name}, so it is not a model that this can run.")
