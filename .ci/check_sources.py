@@ -16,7 +16,7 @@ from pathlib import Path
 
 TIDY = "clang-tidy-22"  # Older ones also search system headers, which is slow with CUB's.
 CLANG = "clang++-22"  # It comes with clang-tidy, which reads its precompiled header.
-NVCC = ["nvcc", "-std=c++17", "-Icommon", "-c", "-o", os.devnull]
+NVCC = ["nvcc", "-std=c++17", "-Icommon", "--Ofast-compile=max", "-o", os.devnull]
 STRICT = ["-Werror=all-warnings", "-Xcompiler=-Wall,-Wextra,-Werror"]
 
 FOR_CLANG: dict[str, list[str]] = {
@@ -74,12 +74,13 @@ def flags_of(file: Path) -> list[str]:
 
 def commands_for(file: Path, build: str, cuda_flags: list[str]) -> list[list[str]]:
     if file.suffix == ".cu" and is_faulty(file):
-        return [[*NVCC, "-w", *flags_of(file), str(file)]]
+        # nvcc's own front end reads the host code too. g++ sees it when the emulator builds it.
+        return [[*NVCC, "-cubin", "-w", *flags_of(file), str(file)]]
     if file.suffix == ".cu":
         tidy = [TIDY, "--quiet", f"--checks={NOT_FOR_CUDA}", str(file), "--", *cuda_flags]
         flags = flags_of(file)
         tidy += [word for flag in flags for word in FOR_CLANG.get(flag, [flag])]
-        return [[*NVCC, *STRICT, *flags, str(file)], tidy]
+        return [[*NVCC, "-c", *STRICT, *flags, str(file)], tidy]
     if file.suffix in (".c", ".cpp") and not is_faulty(file):
         return [[TIDY, "--quiet", *BUDGET, "-p", build, str(file)]]
     return []
