@@ -124,9 +124,12 @@ void annotateApiCalls(const Declaration *function) {
             watchFillValue(token, 1);
         else if (isAny(token, "cudaMemset2D cudaMemset2DAsync"))
             watchFillValue(token, 2);
-        if (isAny(token, "cudaMemcpy cudaMemcpyAsync cudaMemcpyFromSymbol"))
+        if (isAny(token,
+                  "cudaMemcpy cudaMemcpyAsync cudaMemcpyFromSymbol cudaMemcpy2D cudaMemcpy2DAsync"))
             measureArgument(token, 0);
         if (isAny(token, "cudaMemcpy cudaMemcpyAsync cudaMemcpyToSymbol"))
             measureArgument(token, 1);
+        else if (isAny(token, "cudaMemcpy2D cudaMemcpy2DAsync"))
+            measureArgument(token, 2);
     }
 }

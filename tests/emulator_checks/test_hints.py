@@ -19,7 +19,7 @@ class Hints(unittest.TestCase):
 
     def test_lockstep_answers_when_races_are_not_errors(self):
         program = build("faulty/hints.cu", None)
-        for case in ("lastWarp", "lastWarpInGlobal", "warpScan"):
+        for case in ("lastWarp", "lastWarpInGlobal", "warpScan", "warpWithoutBarrier"):
             for setting, messages in ({"TOLERATE_RACES": 1}, 1), ({"CHECKS": 0}, 0):
                 with self.subTest(case=case, **setting):
                     result = run(program, case, under=("env", "CHECK_ANSWER=1"), **setting)

@@ -204,7 +204,8 @@ enum {
     CUEMU_ATOMIC_CONDITIONAL = 16, // CAS, exch, min, max, and, or: a plain read may peek first.
     CUEMU_ATOMIC_JOINS = 32,       // Two of them do what one does with step(first, second).
     CUEMU_ATOMIC_UNUSED = 64,      // Nothing looks at its result.
-    CUEMU_ATOMIC_SOLE_USE = 128    // And the kernel uses its pointer for nothing else.
+    CUEMU_ATOMIC_SOLE_USE = 128,   // And the kernel uses its pointer for nothing else.
+    CUEMU_ATOMIC_IN_BLOCK = 256    // It is atomic only among the threads of a block.
 };
 
 // Works out an atomic's new bits, without touching memory.

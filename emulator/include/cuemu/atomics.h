@@ -36,10 +36,11 @@ CUEMU_DEFINE_STEP(stepDec, old == 0 || old > value ? value : old - 1)
                                               cuemu::step<T>, sizeof(T) | (manner) | use));        \
     }
 
-#define CUEMU_DEFINE_SCOPES(name, ...)                                                             \
-    CUEMU_DEFINE_ATOMIC(atomic##name, step##name, __VA_ARGS__)                                     \
-    CUEMU_DEFINE_ATOMIC(atomic##name##_block, step##name, __VA_ARGS__)                             \
-    CUEMU_DEFINE_ATOMIC(atomic##name##_system, step##name, __VA_ARGS__)
+#define CUEMU_DEFINE_SCOPES(name, T, manner, ...)                                                  \
+    CUEMU_DEFINE_ATOMIC(atomic##name, step##name, T, manner, __VA_ARGS__)                          \
+    CUEMU_DEFINE_ATOMIC(atomic##name##_block, step##name, T, (manner) | CUEMU_ATOMIC_IN_BLOCK,     \
+                        __VA_ARGS__)                                                               \
+    CUEMU_DEFINE_ATOMIC(atomic##name##_system, step##name, T, manner, __VA_ARGS__)
 #define CUEMU_DEFINE_UPDATE(name, T, manner) CUEMU_DEFINE_SCOPES(name, T, manner, 0, T value)
 
 #define CUEMU_DEFINE_COMPARE_AND_SWAP(T)                                                           \

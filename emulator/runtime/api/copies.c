@@ -54,11 +54,14 @@ static void checkHostSize(Region region, const char *role) {
     emuAppend(&diagnostic->title, "%s goes past the end of host memory", emuCall.name);
     emuAppend(&diagnostic->detail, "it copies %zu bytes, but the %s %s %zu", spanOf(region), role,
               bytes == allocated ? "was allocated with" : "has room for", bytes);
-    emuAppend(&diagnostic->hint, "%s",
-              bytes == allocated
-                  ? "malloc's size is in bytes too: multiply the count by sizeof."
-                  : "check the size. For a pointer p or a std::vector v, pass p or v.data(), not "
-                    "&p or &v.");
+    emuAppend(
+        &diagnostic->hint, "%s",
+        region.height > 1 && region.pitch > region.width
+            ? "each side has its own pitch. That of a packed host array is its row's size in bytes."
+        : bytes == allocated
+            ? "malloc's size is in bytes too: multiply the count by sizeof."
+            : "check the size. For a pointer p or a std::vector v, pass p or v.data(), not "
+              "&p or &v.");
     emuStopProgram();
 }
 
@@ -247,7 +250,7 @@ cudaError_t emuFill(Region region, int value, cudaStream_t handle, bool async) {
 }
 
 static cudaError_t setBytes(Region region, int value, cudaStream_t stream, bool async) {
-    emuCheckFillValue(emuCall.name, emuCall.pc, emuBufferAt(region.address), value);
+    emuCheckFillValue(emuCall.name, emuCall.pc, emuBufferAt(region.address), value, region.width);
     return emuFill(region, value, stream, async);
 }
 

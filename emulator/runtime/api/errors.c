@@ -6,6 +6,7 @@
 #include "model/device.h"
 #include "process/lifetime.h"
 #include "report/failures.h"
+#include "streams/queue.h"
 
 THREAD_LOCAL Call emuCall;
 THREAD_LOCAL int emuCurrentDevice;
@@ -81,6 +82,9 @@ void emuReturnLaunchFailure(void) {
 cudaError_t emuDeviceState(void) {
     if (emuSettings.devices == 0)
         return FAIL(cudaErrorNoDevice, NULL, "CUEMU_DEVICES is 0");
+    if (emuInHostFunction)
+        return FAIL(cudaErrorNotPermitted, "make the call after waiting for the stream.",
+                    "a host function in a stream may make no CUDA call");
     emuNoteDeviceUsed(emuCall.isLaunch ? "this launch" : emuCall.name, emuCall.pc);
     Device *device = &emuDevices[emuCurrentDevice];
     if (!device->faultSeen)

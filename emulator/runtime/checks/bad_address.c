@@ -206,9 +206,11 @@ void emuFaultOnAlignment(const Access *access, size_t alignment) {
     if (buffer)
         emuAppend(&failure->detail, "byte %td of %s", (ptrdiff_t)(access->address - buffer->base),
                   emuBufferInKernel(buffer, access->by));
-    emuAppend(&failure->hint,
-              "this type needs an address that is a multiple of %zu. Check the offset before the "
-              "pointer is cast.",
-              alignment);
+    if (!buffer || !emuBlamePitchForMisalignment(failure, buffer))
+        emuAppend(
+            &failure->hint,
+            "this type needs an address that is a multiple of %zu. Check the offset before the "
+            "pointer is cast.",
+            alignment);
     faultKernel(access->by, cudaErrorMisalignedAddress, failure);
 }

@@ -136,6 +136,16 @@ bool emuHasFenced(const Running *by, uint64_t block) {
     return latestFence(by, block) != 0;
 }
 
+static Handoff missingRelease(const Sender *sender, Stamp write) {
+    const Signal *signal = &sender->signals[pcOf(sender->signals[0].stamp) == pcOf(write)];
+    bool fencedSince = epochOf(write) < sender->fencedAt;
+    if (signal->address && threadOf(signal->stamp) != threadOf(write))
+        return fencedSince || signal->followsFence ? HANDOFF_NO_BARRIER_BEFORE_SIGNAL
+                                                   : HANDOFF_NO_FENCE;
+    bool cameFirst = signal->followsFence && epochOf(signal->stamp) <= epochOf(write);
+    return fencedSince || cameFirst ? HANDOFF_SIGNAL_TOO_EARLY : HANDOFF_NO_FENCE;
+}
+
 Handoff emuHandoffOf(const Running *by, Stamp earlier) {
     Epoch epoch = epochOf(earlier);
     uint64_t block = emuBlockOf(by, earlier);
@@ -143,38 +153,38 @@ Handoff emuHandoffOf(const Running *by, Stamp earlier) {
         return HANDOFF_NO_FLAG;
     if (block == by->block->index)
         return epoch < by->block->fencedAt ? HANDOFF_WHOLE : HANDOFF_NO_FENCE;
-    if (!isReleased(block, earlier)) {
-        const Signal *signal = &senderOf(block)->signals[0];
-        bool anotherSignalled =
-            signal->followsFence && threadOf(signal->stamp) != threadOf(earlier);
-        return epoch < latestFence(by, block) || anotherSignalled ? HANDOFF_NO_BARRIER_BEFORE_SIGNAL
-                                                                  : HANDOFF_NO_FENCE;
-    }
+    if (!isReleased(block, earlier))
+        return missingRelease(senderOf(block), earlier);
     bool knows = epoch < by->warp->acquiredAt[threadNumber(by) % WARP_SIZE] ||
                  epoch < by->block->allAcquiredAt;
     return knows ? HANDOFF_WHOLE : HANDOFF_NO_BARRIER_AFTER_FLAG;
 }
 
-static bool wasReadElsewhereInBlock(uintptr_t flag, const Access *read) {
+// The latest read of the flag, if the reader's block made it at another place; else 0.
+static Stamp blocksReadOf(uintptr_t flag, const Access *read) {
     const Buffer *buffer = mappedBufferAt(flag);
     const Shadow *shadow = buffer && holds(buffer, flag, 1) ? buffer->shadow : NULL;
     if (!shadow || !shadow->reads.stamps)
-        return false;
+        return 0;
     Stamp latest = shadow->reads.stamps[(flag - buffer->base) >> shadow->unitShift];
-    return epochOf(latest) >= emuOrder.launchedAt && styleOf(latest) != STYLE_PLAIN &&
-           emuBlockOf(read->by, latest) == read->by->block->index &&
-           pcOf(latest) != pcOf(stampOf(*read));
+    bool isOwn = epochOf(latest) >= emuOrder.launchedAt && styleOf(latest) != STYLE_PLAIN &&
+                 emuBlockOf(read->by, latest) == read->by->block->index;
+    return isOwn && pcOf(latest) != pcOf(stampOf(*read)) ? latest : 0;
 }
 
-Pc emuSignalReliedOn(const Access *read, Stamp write) {
+Flag emuFlagReliedOn(const Access *read, Stamp write) {
     const Sender *sender = senderOf(emuBlockOf(read->by, write));
     for (const Signal *signal = sender->signals; signal < sender->signals + 2; signal++) {
         // One that came first, with no fence, only drew a ticket.
         bool announces = epochOf(signal->stamp) > epochOf(write) ||
                          (signal->followsFence && threadOf(signal->stamp) != threadOf(write));
-        if (announces && pcOf(signal->stamp) != pcOf(write) && signal->address != read->address &&
-            wasReadElsewhereInBlock(signal->address, read))
-            return pcOf(signal->stamp);
+        Pc setAt = pcOf(signal->stamp);
+        Stamp look = blocksReadOf(signal->address, read);
+        if (!announces || !look || setAt == pcOf(write) || signal->address == read->address)
+            continue;
+        bool waits =
+            styleOf(look) == STYLE_VOLATILE || (*emuIsPeek(pcOf(look)) && pcOf(look) != setAt);
+        return (Flag){setAt, !waits};
     }
-    return 0;
+    return (Flag){0};
 }

@@ -25,14 +25,19 @@ bool emuHasFenced(const Running *by, uint64_t block);
 typedef enum {
     HANDOFF_WHOLE,
     HANDOFF_NO_FENCE,
+    HANDOFF_SIGNAL_TOO_EARLY,
     HANDOFF_NO_BARRIER_BEFORE_SIGNAL,
     HANDOFF_NO_BARRIER_AFTER_FLAG,
     HANDOFF_NO_FLAG
 } Handoff;
 Handoff emuHandoffOf(const Running *by, Stamp earlier);
 
-// Volatile accesses may be flags themselves, or a race that is meant. If instead the reader's block
-// has first read another flag that the writer's block set, this returns where that was set; else 0.
-Pc emuSignalReliedOn(const Access *read, Stamp write);
+// Volatile accesses may be flags themselves, or a race that is meant. It is a handoff if the
+// reader's block has first read another flag that the writer's block set.
+typedef struct {
+    Pc setAt;       // 0 if there is none.
+    bool isCounter; // Nothing waits on it or locks it, so it may be no flag at all.
+} Flag;
+Flag emuFlagReliedOn(const Access *read, Stamp write);
 
 #endif

@@ -161,8 +161,9 @@ Diagnostic *emuReportUnordered(const Buffer *buffer, const Access *access,
     if (earlier->isStaged)
         emuAppend(&diagnostic->hint,
                   "a copy from pageable memory may return before its data has arrived, and this "
-                  "stream does not wait for that one. Copy with cudaMemcpyAsync in this stream, or "
-                  "call cudaDeviceSynchronize() after the copy.");
+                  "stream does not wait for that one. Copy with %sAsync in this stream, or "
+                  "call cudaDeviceSynchronize() after the copy.",
+                  earlier->call);
     else if (view.operation->streamNumber < 0 && earlier->streamNumber < 0)
         emuAppend(&diagnostic->hint, "make one node depend on the other.");
     else

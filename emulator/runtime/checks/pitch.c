@@ -5,7 +5,9 @@
 #include "report/phrases.h"
 
 #define ROW_HINT                                                                                   \
-    "the pitch is in bytes, so row y of a buffer p starts at `(T *)((char *)p + y * pitch)`."
+    "row y of a buffer p starts at `(T *)((char *)p + y * pitch)`, with the pitch in bytes, just " \
+    "as "                                                                                          \
+    "cudaMallocPitch gave it."
 
 static size_t rowsOf(const Buffer *buffer) {
     return buffer->bytes / buffer->pitched.pitch;
@@ -22,6 +24,8 @@ void emuNotePitchedStore(Buffer *buffer, const Access *store) {
     if (isFirstPaddingStore(buffer, store)) {
         rows->paddingStoredAt = store->pc;
         rows->kernel = store->by->launch->kernel->source->name;
+        const char *description = emuBufferInKernel(buffer, store->by);
+        rows->description = emuCopyOf(description, strlen(description) + 1);
     }
 }
 
@@ -39,7 +43,7 @@ static void reportFlatKernel(const Operation *copy, Buffer *buffer) {
     emuAppend(&diagnostic->title, "the index ignores the pitch in kernel %s", rows->kernel);
     emuAppend(&diagnostic->detail,
               "%s\n%s\nthe kernel packs them together, and %s at %s takes them by the pitch",
-              emuBufferInFull(buffer), layoutOf(buffer), copy->call, emuPlace(emuLocate(copy->pc)));
+              rows->description, layoutOf(buffer), copy->call, emuPlace(emuLocate(copy->pc)));
     emuAppend(&diagnostic->hint, ROW_HINT);
 }
 
@@ -95,5 +99,13 @@ bool emuBlamePitchForOverrun(Diagnostic *diagnostic, const Buffer *buffer, const
     emuAppend(&diagnostic->detail, "\n%s", layoutOf(buffer));
     emuAppend(&diagnostic->hint, "check y against the height, and that the pitch is not used as a "
                                  "count of elements: " ROW_HINT);
+    return true;
+}
+
+bool emuBlamePitchForMisalignment(Diagnostic *diagnostic, const Buffer *buffer) {
+    if (!buffer->pitched.pitch)
+        return false;
+    emuAppend(&diagnostic->detail, "\n%s", layoutOf(buffer));
+    emuAppend(&diagnostic->hint, ROW_HINT);
     return true;
 }

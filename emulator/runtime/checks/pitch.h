@@ -34,5 +34,6 @@ void emuCheckPitchOf(const Operation *operation, Buffer *buffer, const Region *r
 // These add what they know to a message, and return whether they gave a hint.
 bool emuBlamePitchForBlank(Diagnostic *diagnostic, const Buffer *buffer, size_t offset);
 bool emuBlamePitchForOverrun(Diagnostic *diagnostic, const Buffer *buffer, const Access *access);
+bool emuBlamePitchForMisalignment(Diagnostic *diagnostic, const Buffer *buffer);
 
 #endif

@@ -2,6 +2,7 @@
 // mistake. tests/emulator_checks/faulty/hints.cu follows them.
 #include "checks/race_hints.h"
 
+#include "checks/shadow.h"
 #include "support/text.h"
 
 #define OUTSIDE_ANY_IF "outside any `if` that only some threads enter"
@@ -11,6 +12,8 @@ static bool isWithinBlock(const Race *race) {
 }
 
 static const char *atomicHint(const Race *race) {
+    if (race->access.style == styleOf(race->earlier))
+        return "an atomic with _block in its name is atomic only within a block. Leave that off.";
     const char *order =
         isWithinBlock(race) ? "put __syncthreads() between them" : "use two kernels";
     if (race->earlierWrote && race->access.writes)
@@ -25,18 +28,22 @@ static const char *atomicHint(const Race *race) {
 // Null if nothing looks like a flag.
 static const char *handoffHint(const Race *race) {
     bool plain = !eitherIs(race, STYLE_VOLATILE) && !eitherIs(race, STYLE_ATOMIC);
-    if (isSameBlock(race) || !(race->signal || (plain && emuOrder.readsGlobalFlags)))
+    if (isSameBlock(race) || !(race->flag.setAt || (plain && emuOrder.readsGlobalFlags)))
         return NULL;
-    const char *flag = race->signal
-                           ? emuPhrase("the flag is set at %s", emuPlace(emuLocate(race->signal)))
-                           : "the flag is set or the lock released";
+    const char *flag =
+        race->flag.setAt ? emuPhrase("the flag is set at %s", emuPlace(emuLocate(race->flag.setAt)))
+                         : "the flag is set or the lock released";
     switch (emuHandoffOf(race->access.by, race->earlier)) {
     case HANDOFF_NO_FENCE:
         return emuPhrase(
             "the data is handed over with no fence%s. Put __threadfence() after the write, before "
             "%s, and __syncthreads() after the fence if another thread sets it.%s",
             eitherIs(race, STYLE_VOLATILE) ? ", and volatile is not one" : "", flag,
-            race->signal ? "" : " If no flag guards this, use an atomic or two kernels.");
+            race->flag.setAt ? "" : " If no flag guards this, use an atomic or two kernels.");
+    case HANDOFF_SIGNAL_TOO_EARLY:
+        return emuPhrase("the flag is set too early. The write and then __threadfence() must both "
+                         "come before %s.",
+                         flag);
     case HANDOFF_NO_BARRIER_BEFORE_SIGNAL:
         return emuPhrase(
             "one thread signals for the whole block without waiting for the others. "
@@ -50,12 +57,21 @@ static const char *handoffHint(const Race *race) {
     }
 }
 
+static bool isLock(const Race *race) {
+    const Shadow *shadow = race->buffer->shadow;
+    size_t unit = (race->access.address - race->buffer->base) >> shadow->unitShift;
+    return shadow->hasAtomics && styleOf(shadow->reads.stamps[unit]) == STYLE_ATOMIC;
+}
+
 const char *emuRaceHint(const Race *race) {
     bool oneLine = emuSameLine(emuLocate(race->access.pc), emuLocate(pcOf(race->earlier)));
     bool twoWrites = race->earlierWrote && race->access.writes;
     if (race->buffer->space == SPACE_SHARED && !isSameBlock(race))
         return "put cluster.sync() between the two accesses: __syncthreads() orders only one "
                "block.";
+    if (twoWrites && !eitherIs(race, STYLE_ATOMIC) && isLock(race))
+        return "if this releases a lock, use atomicExch: a plain store races with the next "
+               "holder's.";
     if (handoffHint(race))
         return handoffHint(race);
     if (eitherIs(race, STYLE_ATOMIC))
@@ -65,18 +81,19 @@ const char *emuRaceHint(const Race *race) {
     if (oneLine && twoWrites)
         return "several threads store to one place, and a store changes what another thread left "
                "there. Give each its own element, or let only one store.";
-    if (countsOnLockstep(race))
-        return "the lanes of a warp need not run in lockstep, and volatile does not make them. In "
-               "each step, read into a temporary, call __syncwarp(), write, and call __syncwarp() "
-               "again; or use shuffles. CUEMU_TOLERATE_RACES=1 gives the lockstep answer.";
     if (isWithinBlock(race) && oneLine)
         return "if this line runs in steps, put __syncthreads() between them. If one step reads "
                "what "
                "it also overwrites, read into a temporary, call __syncthreads(), and then write. "
-               "Keep each barrier " OUTSIDE_ANY_IF ".";
+               "Keep each barrier " OUTSIDE_ANY_IF " (__syncwarp() is enough within one warp).";
     if (isWithinBlock(race))
         return "put __syncthreads() between the two accesses, " OUTSIDE_ANY_IF
                " (__syncwarp() is enough within one warp).";
+    if (!isSameBlock(race) && emuOrder.hasFenced)
+        return "blocks run in any order, and a fence orders them only together with a flag. Set "
+               "and "
+               "read the flag with atomics or through volatile: nvcc may read a plain one only "
+               "once.";
     return emuPhrase(
         "%s Write to a second buffer, use atomics, or split the work into two kernels. If the "
         "algorithm is right with either value, set CUEMU_TOLERATE_RACES=1.",

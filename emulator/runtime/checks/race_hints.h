@@ -10,7 +10,7 @@ typedef struct {
     Stamp earlier;
     bool earlierWrote;
     bool updates; // A write, by a thread that has just read the same place.
-    Pc signal;    // See emuSignalReliedOn.
+    Flag flag;
 } Race;
 
 static inline bool isSameBlock(const Race *race) {
@@ -24,11 +24,6 @@ static inline bool isSameWarp(const Race *race) {
 
 static inline bool eitherIs(const Race *race, AccessStyle style) {
     return race->access.style == style || styleOf(race->earlier) == style;
-}
-
-// The old way to end a reduction.
-static inline bool countsOnLockstep(const Race *race) {
-    return eitherIs(race, STYLE_VOLATILE) && !eitherIs(race, STYLE_ATOMIC) && isSameWarp(race);
 }
 
 const char *emuRaceHint(const Race *race);

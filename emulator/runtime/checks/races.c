@@ -23,6 +23,7 @@ static Stamp ownLatestRead(const Buffer *buffer, const Access *access) {
 }
 
 void emuExcusePeek(const Access *atomic) {
+    *emuIsPeek(atomic->pc) = true; // It may be taking a lock.
     const Buffer *buffer = mappedBufferAt(atomic->address);
     Stamp read = buffer && holds(buffer, atomic->address, 1) ? ownLatestRead(buffer, atomic) : 0;
     if (read && styleOf(read) != STYLE_ATOMIC)
@@ -88,24 +89,20 @@ static void report(const Race *race) {
         return;
     }
     Pc peek = possiblePeek(race);
-    bool *excuse = !peek                                ? NULL
-                   : race->signal && isSignalling(race) ? takesAnyValue(peek)
-                                                        : emuIsPeek(peek);
+    bool *excuse = !peek                                        ? NULL
+                   : race->flag.isCounter && isSignalling(race) ? takesAnyValue(peek)
+                                                                : emuIsPeek(peek);
     if (excuse && (*excuse || *emuIsPeek(peek)))
         return;
     bool shared = buffer->space == SPACE_SHARED;
     DiagnosticKind kind = shared ? KIND_SHARED_RACE : KIND_GLOBAL_RACE;
     observeMistake(kind, buffer, access);
-    Pc places[] = {access->pc, pcOf(race->earlier)};
-    Pc *lockstepAt = access->by->launch->kernel->lockstepAt;
-    if (countsOnLockstep(race) && lockstepAt[0]) // Each step races with each, for one mistake.
-        memcpy(places, lockstepAt, sizeof places);
-    else if (countsOnLockstep(race))
-        memcpy(lockstepAt, places, sizeof places);
+    Diagnostic *tally = emuDiagnosticAt(access->by, kind, access->pc, pcOf(race->earlier));
+    tally->crossesWarps |= !isSameWarp(race) || eitherIs(race, STYLE_ATOMIC);
+    tally->isVolatile |= eitherIs(race, STYLE_VOLATILE);
     // The write of `x += 1` says more than its read did: it shows that an atomic is the cure.
-    Diagnostic *diagnostic =
-        emuDiagnose(access->by, kind, places[0], places[1],
-                    race->updates && race->earlierWrote && !countsOnLockstep(race));
+    Diagnostic *diagnostic = emuDiagnose(access->by, kind, access->pc, pcOf(race->earlier),
+                                         race->updates && race->earlierWrote);
     if (!diagnostic)
         return;
 
@@ -147,6 +144,19 @@ void emuJudgeRacingWrite(void) {
     report(&racingWrite);
 }
 
+void emuCheckBlockScope(const Buffer *buffer, const Access *atomic) {
+    atomic->by->control->getInOrder();
+    const Shadow *shadow = buffer->shadow;
+    if (!shadow || !shadow->hasAtomics || !holds(buffer, atomic->address, atomic->bytes))
+        return;
+    Stamp earlier = shadow->reads.stamps[(atomic->address - buffer->base) >> shadow->unitShift];
+    Race race = {buffer, *atomic, earlier, true, false, {0}};
+    if (epochOf(earlier) >= emuOrder.launchedAt && styleOf(earlier) == STYLE_ATOMIC &&
+        !isSameBlock(&race) && !emuComesBefore(atomic->by, earlier) &&
+        emuHandoffOf(atomic->by, earlier) != HANDOFF_WHOLE)
+        report(&race);
+}
+
 static bool isMistake(Race *race) {
     Stamp earlier = race->earlier;
     if (epochOf(earlier) < emuOrder.launchedAt)
@@ -161,14 +171,14 @@ static bool isMistake(Race *race) {
         if (!race->earlierWrote && styleOf(earlier) == STYLE_VOLATILE)
             *takesAnyValue(pcOf(earlier)) = true; // It read the value before this one.
         if (!race->access.writes)
-            race->signal = emuSignalReliedOn(&race->access, earlier);
+            race->flag = emuFlagReliedOn(&race->access, earlier);
     }
-    return race->signal || !isSignalling(race);
+    return race->flag.setAt || !isSignalling(race);
 }
 
 void emuCompareAccesses(const Buffer *buffer, const Access *access, Stamp earlier,
                         bool earlierWrote) {
-    Race race = {buffer, *access, earlier, earlierWrote, false, 0};
+    Race race = {buffer, *access, earlier, earlierWrote, false, {0}};
     if (!emuSettings.checks || !isMistake(&race)) // They stop when the epochs run out.
         return;
     race.updates = access->writes && ownLatestRead(buffer, access);

@@ -14,6 +14,9 @@ void emuCompareAccesses(const Buffer *buffer, const Access *access, Stamp earlie
 // If the running thread has just read what this atomic changes, that read was a peek.
 void emuExcusePeek(const Access *atomic);
 
+// Before an atomic such as atomicAdd_block on global memory, which other blocks must leave alone.
+void emuCheckBlockScope(const Buffer *buffer, const Access *atomic);
+
 // A place that also reads what this launch has not written takes whatever value it finds.
 void emuNoteVolatileRead(const Buffer *buffer, const Access *read);
 

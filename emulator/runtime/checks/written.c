@@ -28,7 +28,11 @@ static bool continuesStructCopy(const Access *access, AccessTrail previous) {
     return here.column && here.column == before.column && emuSameLine(here, before);
 }
 
-static const char *blankReadHint(const Buffer *buffer, size_t offset) {
+static const char *blankReadHint(const Buffer *buffer, size_t offset, const Running *by) {
+    if (by && buffer->space == SPACE_SHARED && by->block->passedBarrier &&
+        anyWritten(buffer, 0, buffer->bytes))
+        return "other elements were written, but not this one. A thread with nothing to load must "
+               "still store a value that does no harm, as in `s[t] = i < n ? a[i] : 0`.";
     if (buffer->space == SPACE_SHARED)
         return "shared memory starts each block with no values. Write it, then __syncthreads(), "
                "then read it.";
@@ -124,7 +128,7 @@ Diagnostic *emuCheckBlankRead(const Buffer *buffer, const Access *access, Access
     if (returned)
         blameReturn(diagnostic, buffer, access->by->block, returned);
     else if (!emuBlamePitchForBlank(diagnostic, buffer, offset))
-        emuAppend(&diagnostic->hint, "%s", blankReadHint(buffer, offset));
+        emuAppend(&diagnostic->hint, "%s", blankReadHint(buffer, offset, access->by));
     return diagnostic;
 }
 

@@ -11,17 +11,17 @@ void cuemuNoteRealFill(double value) {
     realValue = value;
 }
 
-static bool looksLikeNumber(int value, const Buffer *buffer) {
+static bool looksLikeNumber(int value, size_t elementBytes, size_t bytes) {
     bool repeatsOneByte = (unsigned)value == (value & 0xff) * 0x01010101u;
-    bool fitsByte = value >= INT8_MIN && value <= UINT8_MAX;
-    if (repeatsOneByte || (fitsByte && buffer->elementBytes < 2))
-        return false;
-    return !fitsByte || (value >= -16 && value <= 16) || value == 100;
+    if (repeatsOneByte || value < INT8_MIN || value > UINT8_MAX)
+        return !repeatsOneByte;
+    bool isPattern = value >= 0x7f || value == 0x3f || value == 0x5a || value % 0x11 == 0;
+    return !isPattern && elementBytes > 1 && bytes >= elementBytes;
 }
 
-void emuCheckFillValue(const char *call, Pc pc, const Buffer *buffer, int value) {
+void emuCheckFillValue(const char *call, Pc pc, const Buffer *buffer, int value, size_t bytes) {
     double meant = realValue ? realValue : value;
-    bool suspicious = buffer && (realValue || looksLikeNumber(value, buffer));
+    bool suspicious = buffer && (realValue || looksLikeNumber(value, buffer->elementBytes, bytes));
     realValue = 0;
     Diagnostic *diagnostic = suspicious ? emuWarn(NULL, KIND_MEMSET_VALUE, pc) : NULL;
     if (!diagnostic)

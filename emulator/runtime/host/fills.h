@@ -5,6 +5,6 @@
 #include "memory/buffer.h"
 
 // The buffer may be null.
-void emuCheckFillValue(const char *call, Pc pc, const Buffer *buffer, int value);
+void emuCheckFillValue(const char *call, Pc pc, const Buffer *buffer, int value, size_t bytes);
 
 #endif

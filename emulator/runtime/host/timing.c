@@ -8,7 +8,9 @@
 static struct {
     const char *call;
     Pc pc;
-    bool isTimed;
+    bool clockWasRunning;
+    uint64_t stoppedByRead; // The read that ended a stretch with it and a launch; 0 if none did.
+    Location stoppedAt;
 } startUp;
 static THREAD_LOCAL uint64_t reads;
 
@@ -40,8 +42,10 @@ static void warnOfClock(const LaunchNote *launch) {
     emuFlushDiagnostics();
 }
 
-static void warnOfStartUp(void) {
-    Diagnostic *diagnostic = emuWarn(NULL, KIND_TIMED_START_UP, startUp.pc);
+// A read that is left over may have been a seed, and then the pairs are others.
+void emuCheckTimedStartUp(void) {
+    bool isSure = startUp.stoppedByRead && reads % 2 == 0;
+    Diagnostic *diagnostic = isSure ? emuWarn(NULL, KIND_TIMED_START_UP, startUp.pc) : NULL;
     if (!diagnostic)
         return;
     emuAppend(&diagnostic->title, "the timed stretch holds the program's first CUDA call");
@@ -49,7 +53,7 @@ static void warnOfStartUp(void) {
         &diagnostic->detail,
         "%s starts CUDA, which on a GPU takes far longer than most kernels; the clock is read "
         "again at %s",
-        startUp.call, emuPlace(whereClockIsRead(diagnostic->where)));
+        startUp.call, emuPlace(startUp.stoppedAt));
     emuAppend(&diagnostic->hint,
               "run the work once before you start the clock, and time a second run.");
     emuFlushDiagnostics();
@@ -80,7 +84,7 @@ void emuNoteDeviceUsed(const char *call, Pc pc) {
         return;
     startUp.call = call;
     startUp.pc = pc;
-    startUp.isTimed = reads % 2 == 1;
+    startUp.clockWasRunning = reads % 2 == 1;
 }
 
 void emuCheckClockRead(void) {
@@ -88,16 +92,21 @@ void emuCheckClockRead(void) {
     static THREAD_LOCAL uint64_t issuedAtLastRead;
     uint64_t startedAt = issuedAtLastRead;
     issuedAtLastRead = emuOperationsIssued;
-    bool isFirst = reads++ == 0, holdsStartUp = startUp.isTimed;
-    startUp.isTimed = false;
+    bool isFirst = reads++ == 0, holdsStartUp = startUp.clockWasRunning;
+    startUp.clockWasRunning = false;
     if (isFirst || startedAt == emuOperationsIssued)
         return;
     emuLock();
     const LaunchNote *pending = emuUnwaitedLaunch();
-    if (emuSettings.checks && pending && pending->serial > startedAt)
+    bool holdsLaunch = emuLatestLaunch.serial > startedAt;
+    if (holdsLaunch && reads == startUp.stoppedByRead + 1) // That read started a stretch instead.
+        startUp.stoppedByRead = 0;
+    if (emuSettings.checks && pending && pending->serial > startedAt) {
         warnOfClock(pending);
-    else if (holdsStartUp && emuLatestLaunch.serial > startedAt)
-        warnOfStartUp();
+    } else if (holdsStartUp && holdsLaunch) {
+        startUp.stoppedByRead = reads;
+        startUp.stoppedAt = whereClockIsRead(emuLocate(startUp.pc));
+    }
     if (emuLatestWork.serial > startedAt)
         noteEmulatedTime(emuLatestWork.pc, whereClockIsRead(emuLocate(emuLatestWork.pc)));
     emuUnlock();

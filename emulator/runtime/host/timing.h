@@ -8,6 +8,7 @@ void emuCheckClockRead(void);
 
 // For each call that needs the device. The first of them starts CUDA.
 void emuNoteDeviceUsed(const char *call, Pc pc);
+void emuCheckTimedStartUp(void); // At exit.
 
 // Says, once, that the time which is read here is not a GPU's.
 void emuNoteEmulatedTime(Pc pc);

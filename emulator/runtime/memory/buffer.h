@@ -17,10 +17,10 @@ typedef enum {
 // Of a buffer from cudaMallocPitch whose rows have padding; else zeros. See checks/pitch.h.
 typedef struct {
     size_t pitch, width;
-    Pc paddingStoredAt; // By a kernel.
-    const char *kernel;
-    size_t storedBelow; // How far that kernel's stores reached.
-    Pc misusedAt;       // By a copy or a fill, which is this call.
+    Pc paddingStoredAt;               // By a kernel.
+    const char *kernel, *description; // The second is of the buffer, by that kernel's name for it.
+    size_t storedBelow;               // How far that kernel's stores reached.
+    Pc misusedAt;                     // By a copy or a fill, which is this call.
     const char *call;
 } Pitched;
 

@@ -28,7 +28,7 @@ typedef struct {
     struct Plans *plans; // See checks/watch.h.
     unsigned failedScreens, exactRunsDue;
     bool takesTurns;
-    Pc lockstepAt[2];      // Its first race that counts on lockstep.
+    bool countsOnLockstep; // And has been told so.
     bool dropsAbsentLanes; // See checks/undefined.h.
     bool storedNan;        // See checks/nan.h.
     double secondsPerThread;

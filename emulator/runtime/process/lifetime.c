@@ -7,6 +7,7 @@
 #include "host/accesses.h"
 #include "host/habits.h"
 #include "host/short_copies.h"
+#include "host/timing.h"
 #include "memory/migration.h"
 #include "process/crash.h"
 #include "process/report_file.h"
@@ -54,6 +55,7 @@ static void atExit(int status, void *unused) {
     emuLock();
     status &= 0xff;
     emuCheckShortCopies();
+    emuCheckTimedStartUp();
     // A program that is giving up has no reason to wait or to tidy up.
     if (status == 0 && emuSettings.checks) {
         emuCheckEverythingWaitedFor();

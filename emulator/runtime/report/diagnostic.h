@@ -74,6 +74,7 @@ typedef struct Diagnostic {
     const bool *excused; // If this is set and true when the kernel ends, it was no mistake.
     bool ignored;        // Held, and the program has not looked at the error code.
     bool debuggerKnows;
+    bool crossesWarps, isVolatile; // Of a race: whether any of its pairs does, or is.
 
     uint64_t threads, countedBlock;
     uint32_t countedLanes[MAX_WARPS];

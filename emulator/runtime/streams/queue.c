@@ -22,6 +22,7 @@ enum { QUEUE_LENGTH = 1024 };
 
 uint64_t emuOperationsIssued;
 Clock emuHostClock;
+THREAD_LOCAL bool emuInHostFunction;
 LaunchNote emuLatestLaunch, emuLatestWork;
 bool emuWorkUnwaited, emuHostFunctionRan;
 
@@ -71,10 +72,12 @@ static void perform(const Operation *operation) {
         break;
     case OP_HOST_FUNCTION:
         emuFlushDeviceOutput();
+        emuInHostFunction = true;
         if (operation->callback)
             operation->callback(operation->callbackStream, cudaSuccess, operation->userData);
         else
             operation->function(operation->userData);
+        emuInHostFunction = false;
         break;
     }
 }

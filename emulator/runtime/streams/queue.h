@@ -18,6 +18,7 @@ void emuRunQueue(void);
 
 // Whether an operation is in progress, such as a host function.
 bool emuQueueIsRunning(void);
+extern THREAD_LOCAL bool emuInHostFunction;
 
 // Runs what the clock covers, and orders the host after it.
 void emuWaitFor(const Clock *clock);

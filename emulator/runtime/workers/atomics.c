@@ -80,9 +80,12 @@ static NOINLINE uint64_t checkAndApply(void *address, uint64_t value, uint64_t c
         emuFaultOnAlignment(&access, atomic.bytes);
     if (emuWorker.mode == MODE_EXACT && manner & CUEMU_ATOMIC_CONDITIONAL)
         emuExcusePeek(&access);
+    const Buffer *buffer = mappedBufferAt(access.address);
+    if (manner & CUEMU_ATOMIC_IN_BLOCK && emuSettings.checks && buffer &&
+        buffer->space != SPACE_SHARED)
+        emuCheckBlockScope(buffer, &access);
     deviceAccess(access, NULL);
 
-    const Buffer *buffer = mappedBufferAt(access.address);
     if (!buffer || buffer->owner != &emuWorker.shared) {
         bool isAlone = buffer && holds(buffer, access.address, access.bytes) &&
                        admit(buffer, access.address, manner);
@@ -113,7 +116,8 @@ ALWAYS_INLINE bool isSettledInShared(Atomic atomic) {
 uint64_t cuemuAtomic(void *address, uint64_t value, uint64_t compare, cuemuAtomicStep step,
                      unsigned manner) {
     Atomic atomic = {address, value, step, manner & CUEMU_ATOMIC_BYTES};
-    if (manner & CUEMU_ATOMIC_UNUSED && liesIn(emuWorker.openForAtomics, atomic)) {
+    if ((manner & (CUEMU_ATOMIC_UNUSED | CUEMU_ATOMIC_IN_BLOCK)) == CUEMU_ATOMIC_UNUSED &&
+        liesIn(emuWorker.openForAtomics, atomic)) {
         if (emuWorker.hasTurn)
             return applyAtomic(atomic, 0);
         putOff(atomic, manner);

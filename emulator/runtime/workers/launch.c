@@ -3,6 +3,7 @@
 // choice, which may depend on the clock, is never seen.
 #include "workers/launch.h"
 
+#include "checks/lockstep.h"
 #include "checks/nan.h"
 #include "checks/races.h"
 #include "counters/totals.h"
@@ -74,6 +75,8 @@ static void runChecked(const Launch *launch) {
     emuWatchForNan(launch->kernel, verdict == ATTEMPT_MADE_NAN);
     emuAttemptLaunch(launch, MODE_EXACT, (Trial){0});
     emuStopWatchingForNan();
+    settleRacingWrite();
+    emuMergeLockstepRaces(launch);
 }
 
 NOINLINE void cuemuKernelEnded(void) {
@@ -97,7 +100,6 @@ static void runGrid(const Launch *launch) {
         runChecked(launch);
     else
         emuAttemptLaunch(launch, MODE_UNCHECKED, (Trial){0});
-    settleRacingWrite();
     emuDevices[launch->device].hasUsed[cudaLimitPrintfFifoSize] |=
         emuDeviceOutput.length != printed;
     emuFlushDiagnostics();

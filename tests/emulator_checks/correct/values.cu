@@ -44,6 +44,7 @@ CASE(bytePatterns) {
     int *d = blank<int>(1);
     for (int value : {0, -1, 0xff, 0x7f, 0x3f3f3f3f, 0xcd})
         cudaMemset(d, value, sizeof *d);
+    cudaMemset(d, 1, 1);
     cudaMemset(blank<bool>(8), 1, 8);
     cudaMemset(blank<float>(1), 0.0f, sizeof(float));
 }
@@ -130,6 +131,15 @@ CASE(raceThatIsMeant) {
     int *seen = zeros<int>(8);
     visit<<<8, 1>>>(seen, zeros<int>(1));
     REQUIRE(fetch(seen + 7) == 1);
+}
+
+__global__ void countPerBlock(int *counts) {
+    atomicAdd_block(&counts[blockIdx.x], 1);
+}
+CASE(blockAtomicsOnOwnCounters) {
+    int *d = zeros<int>(4);
+    countPerBlock<<<4, 64>>>(d);
+    REQUIRE(fetch(d + 3) == 64);
 }
 
 // ---- The host and the device ----

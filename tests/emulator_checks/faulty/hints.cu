@@ -125,6 +125,54 @@ __global__ void scanInWarp(int *out, bool mend) {
 }
 CASE(warpScan) { int *d = blank<int>(32); scanInWarp<<<1, 32>>>(d, follow); ANSWER(fetch(d + 31) == 32 && fetch(d + 20) == 21); }
 
+__global__ void plainTail(int *out, bool mend) {
+    __shared__ int v[64];
+    int t = threadIdx.x;
+    v[t] = t;
+    __syncthreads();
+    for (int d = 32; mend && t < 32 && d > 0; d /= 2)
+        stepApart(v, t, d);
+    if (!mend && t < 32) {
+        v[t] += v[t + 32]; // lastWarpWithoutVolatile: error shared-race /read into a temporary, call __syncwarp/
+        v[t] += v[t + 16];
+        v[t] += v[t + 8];
+        v[t] += v[t + 4];
+        v[t] += v[t + 2];
+        v[t] += v[t + 1];
+    }
+    if (t == 0)
+        *out = v[0];
+}
+CASE(lastWarpWithoutVolatile) { int *d = blank<int>(1); for (int i = 0; i < 2; i++) plainTail<<<1, 64>>>(d, follow); ANSWER(fetch(d) == 2016); }
+
+__global__ void oneWarp(int *out, bool mend) {
+    __shared__ volatile int v[32];
+    int t = threadIdx.x;
+    v[t] = 1; // warpWithoutBarrier: error shared-race /lockstep/
+    if (mend) {
+        for (int d = 16; d > 0; d /= 2)
+            v[t] += __shfl_xor_sync(~0u, v[t], d);
+    } else {
+        if (t < 16) v[t] += v[t + 16];
+        if (t < 8) v[t] += v[t + 8];
+        if (t < 4) v[t] += v[t + 4];
+        if (t < 2) v[t] += v[t + 2];
+        if (t < 1) v[t] += v[t + 1];
+    }
+    if (t == 0)
+        *out = v[0];
+}
+CASE(warpWithoutBarrier) { int *d = blank<int>(1); oneWarp<<<1, 32>>>(d, follow); ANSWER(fetch(d) == 32); }
+
+__global__ void guardedLoad(int *out, int n, bool mend) {
+    __shared__ int s[32];
+    if (mend || threadIdx.x < n)
+        s[threadIdx.x] = threadIdx.x < n ? 1 : 0;
+    __syncthreads();
+    atomicAdd(out, s[threadIdx.x]); // loadWithoutElse: error uninitialized-read /`s\[t\] = i < n \? a\[i\] : 0`/
+}
+CASE(loadWithoutElse) { int *d = zeros<int>(1); guardedLoad<<<1, 32>>>(d, 20, follow); ANSWER(fetch(d) == 20); }
+
 __global__ void barrierInGuard(int *out, int n, bool mend) {
     __shared__ int s[64];
     int t = threadIdx.x;
@@ -230,6 +278,65 @@ __global__ void readEarly(int *data, int *ready, int *out, bool mend) {
 }
 CASE(readBeforeBarrier) { int *d = blank<int>(64); readEarly<<<2, 64>>>(zeros<int>(64), zeros<int>(1), d, follow); ANSWER(fetch(d + 63) == 5); }
 
+__global__ void locked(int *lock, volatile int *sum, bool mend) {
+    while (atomicCAS(lock, 0, 1)) {}
+    *sum = *sum + 1; // volatileUnderLock: error global-race /volatile is not one/
+    if (mend)
+        __threadfence();
+    atomicExch(lock, 0);
+}
+CASE(volatileUnderLock) { int *d = zeros<int>(2); locked<<<4, 1>>>(d, d + 1, follow); ANSWER(fetch(d + 1) == 4); }
+
+__global__ void unlockByStore(int *lock, int *sum, bool mend) {
+    while (atomicCAS(lock, 0, 1)) {}
+    *sum += 1;
+    __threadfence();
+    if (mend)
+        atomicExch(lock, 0);
+    else
+        *lock = 0; // plainUnlock: error global-race /use atomicExch/
+}
+CASE(plainUnlock) { int *d = zeros<int>(2); unlockByStore<<<4, 1>>>(d, d + 1, follow); ANSWER(fetch(d + 1) == 4); }
+
+__device__ void meetAll(int *arrived, int goal, bool fences) {
+    if (fences)
+        __threadfence();
+    atomicAdd(arrived, 1);
+    while (*(volatile int *)arrived < goal) {}
+}
+__global__ void passRound(volatile int *v, int *arrived, bool mend) {
+    int value = blockIdx.x;
+    for (int round = 0; round < 2; round++) {
+        v[blockIdx.x] = value;
+        meetAll(arrived, 4 * (2 * round + 1), mend);
+        value = v[(blockIdx.x + 1) % 4]; // barrierOfAtomics: error global-race /Put __threadfence/
+        meetAll(arrived, 4 * (2 * round + 2), mend);
+    }
+    v[blockIdx.x] = value;
+}
+CASE(barrierOfAtomics) { int *d = blank<int>(4); passRound<<<4, 1>>>(d, zeros<int>(1), follow); ANSWER(fetch(d) == 2); }
+
+__global__ void fenceLate(int *data, int *ready, int *out, bool mend) {
+    if (blockIdx.x == 0) {
+        *data = 42;
+        if (mend)
+            __threadfence();
+        atomicExch(ready, 1);
+        __threadfence();
+    } else if (atomicAdd(ready, 0)) {
+        *out = *data; // fenceAfterFlag: error global-race /flag is set too early/
+    }
+}
+CASE(fenceAfterFlag) { int *d = zeros<int>(3); fenceLate<<<2, 1>>>(d, d + 1, d + 2, follow); ANSWER(fetch(d + 2) == 42); }
+
+__global__ void countInBlock(int *sum, bool mend) {
+    if (mend)
+        atomicAdd(sum, 1);
+    else
+        atomicAdd_block(sum, 1); // blockScope: error global-race /atomic only within a block/
+}
+CASE(blockScope) { int *d = zeros<int>(1); countInBlock<<<2, 4>>>(d, follow); ANSWER(fetch(d) == 8); }
+
 // ---- Streams ----
 
 __global__ void twice(int *out, const int *in) { *out = 2 * *in; } // pageableCopy: error stream-race /pageable memory may return before.*cudaMemcpyAsync in this stream/
@@ -269,6 +376,14 @@ CASE(hostFunctionNotAwaited) {
     ANSWER(*h == 0); // hostFunctionNotAwaited: error missing-wait /call cudaStreamSynchronize on that stream/
 }
 
+static void CUDART_CB release(void *d) { cudaFree(d); } // callInHostFunction: error failed-call /cudaErrorNotPermitted.*after waiting for the stream/
+CASE(callInHostFunction) {
+    int *d = blank<int>(1);
+    cudaLaunchHostFunc(0, follow ? doNothing : release, d);
+    cudaStreamSynchronize(0);
+    ANSWER(cudaFree(d) == cudaSuccess);
+}
+
 // ---- Pitches ----
 
 enum { WIDTH = 100, HEIGHT = 8, ROW_BYTES = WIDTH * sizeof(float) };
@@ -296,7 +411,7 @@ __global__ void paint(float *p, size_t pitch, bool mend) {
 CASE(writtenByWidth) { Image image; paint<<<HEIGHT, WIDTH>>>(image.pixels, image.pitch, follow); ANSWER(image.last() == 6); }
 
 __global__ void paintApart(float *p, size_t pitch, bool mend) {
-    (mend ? rowOf(p, pitch) : p + blockIdx.x * pitch)[threadIdx.x] = 6; // pitchAsCount: error out-of-bounds /not used as a count of elements: the pitch is in bytes/
+    (mend ? rowOf(p, pitch) : p + blockIdx.x * pitch)[threadIdx.x] = 6; // pitchAsCount: error out-of-bounds /not used as a count of elements.*the pitch in bytes/
 }
 CASE(pitchAsCount) { Image image; image.upload(); paintApart<<<HEIGHT, WIDTH>>>(image.pixels, image.pitch, follow); ANSWER(image.last() == 6); }
 
@@ -317,6 +432,13 @@ CASE(widthInElements) {
     cudaMemcpy2D(image.pixels, image.pitch, image.host.data(), ROW_BYTES, follow ? ROW_BYTES : WIDTH, HEIGHT, cudaMemcpyHostToDevice);
     dimRows<<<HEIGHT, WIDTH>>>(image.pixels, image.pitch);
     ANSWER(image.last() == 4);
+}
+
+CASE(devicePitchForHost) {
+    Image image;
+    float h[HEIGHT][WIDTH] = {};
+    cudaMemcpy2D(image.pixels, image.pitch, h, follow ? ROW_BYTES : image.pitch, ROW_BYTES, HEIGHT, cudaMemcpyHostToDevice); // devicePitchForHost: error out-of-bounds /each side has its own pitch/
+    ANSWER(image.last() == 0);
 }
 
 // ---- Addresses ----

@@ -107,11 +107,13 @@ CASE(eventTimes) {
 }
 
 CASE(hostClock) {
-    cudaFree(NULL);
-    clock_t start = clock();
+    srand(clock()); // This reading starts no timed stretch.
     nothing<<<1, 1>>>();
     cudaDeviceSynchronize();
-    REQUIRE(clock() >= start); // hostClock: note emulated-time /--counters/
+    clock_t start = clock(); // hostClock: note emulated-time /--counters/
+    nothing<<<1, 1>>>();
+    cudaDeviceSynchronize();
+    REQUIRE(clock() >= start);
 }
 
 __global__ void bump(int *n) { atomicAdd_system(n, 1); }
