@@ -28,6 +28,7 @@ nav:
       - docs/debugging.md
       - docs/cost.md
       - docs/own-projects.md
+      - docs/generate.md
       - docs/instructors.md
       - docs/syllabus.md
       - docs/platforms.md
