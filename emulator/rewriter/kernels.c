@@ -113,10 +113,11 @@ void rewriteKernel(const Declaration *kernel, Declarations functions, RewriteOpt
     insertBefore(
         kernel->body,
         format("{ static ::cuemuKernel cuemuThisKernel = {%s, %s, %d, int(%s), %d, 0, nullptr, %s, "
-               "%s};",
+               "%s, %s};",
                name, quoted(place.file), place.line, maxThreadsOf(kernel), mayWait,
                clusterOf(kernel, functions),
-               workAt(weighFunction(kernel, functions), kernel->body)));
+               workAt(weighFunction(kernel, functions), kernel->body),
+               kernel->isTemplate ? "__PRETTY_FUNCTION__" : "nullptr"));
     insertBefore(
         kernel->body,
         " struct cuemuOwner { static ::cuemuKernel &kernel() { return cuemuThisKernel; } };"

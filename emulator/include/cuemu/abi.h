@@ -56,6 +56,7 @@ typedef struct {
     void *state;              // The runtime's; starts null.
     cuemuDim cluster;         // From __cluster_dims__, or zeros.
     const char *work;         // Before its first branch: see cuemu/work_marks.h.
+    const char *signature;    // A template's __PRETTY_FUNCTION__, which has its arguments; or null.
 } cuemuKernel;
 
 // A __global__ function starts with `if (cuemuDescribeKernel(&kernel)) return;`. To learn which
