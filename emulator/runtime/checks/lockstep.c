@@ -20,11 +20,14 @@ static bool isSymptom(const Diagnostic *other, const Diagnostic *first) {
 
 static bool countsOnLockstep(const Diagnostic *first, const Launch *launch) {
     size_t steps = 0;
-    for (size_t i = 0; i < emuDiagnostics.count; i++)
-        steps +=
-            isRaceInWarp(emuDiagnostics.items[i]) && emuDiagnostics.items[i]->about == first->about;
+    bool lacksBarrier = false;
+    for (size_t i = 0; i < emuDiagnostics.count; i++) {
+        const Diagnostic *other = emuDiagnostics.items[i];
+        steps += other->about == first->about && isRaceInWarp(other);
+        lacksBarrier |= other->about == first->about && other->crossesWarps;
+    }
     return first->isVolatile || launch->kernel->countsOnLockstep ||
-           (steps >= STEPS_THAT_SHOW_IT && volumeOf(launch->block) > WARP_SIZE);
+           (steps >= STEPS_THAT_SHOW_IT && !lacksBarrier && volumeOf(launch->block) > WARP_SIZE);
 }
 
 void emuMergeLockstepRaces(const Launch *launch) {

@@ -32,7 +32,9 @@ static const char *blankReadHint(const Buffer *buffer, size_t offset, const Runn
     if (by && buffer->space == SPACE_SHARED && by->block->passedBarrier &&
         anyWritten(buffer, 0, buffer->bytes))
         return "other elements were written, but not this one. A thread with nothing to load must "
-               "still store a value that does no harm, as in `s[t] = i < n ? a[i] : 0`.";
+               "still store a value that does no harm, as in `s[t] = i < n ? a[i] : 0`. If there "
+               "are more "
+               "elements than threads, as with a halo or bins, fill them in a loop.";
     if (buffer->space == SPACE_SHARED)
         return "shared memory starts each block with no values. Write it, then __syncthreads(), "
                "then read it.";
