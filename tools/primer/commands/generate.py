@@ -55,8 +55,6 @@ def register(commands: Subparsers) -> None:
 
 
 def check_usage(args: argparse.Namespace) -> None:
-    if not SOURCE.is_file():
-        raise UsageError("this pack has exercises but no lessons, and so no model.")
     if not args.prompt:
         raise UsageError(f'the prompt is empty. Try `{paths.command()} generate "The sky is"`.')
     try:

@@ -35,8 +35,8 @@ class Hub:
         """The client keeps what it has fetched, so only the first run needs a network."""
         hub, errors = libraries.load("huggingface_hub"), libraries.load("huggingface_hub.errors")
         try:
-            if isinstance(kept := hub.try_to_load_from_cache(self.model, name), str):
-                return Path(kept)
+            if (kept := hub.try_to_load_from_cache(self.model, name)) is not None:
+                return Path(kept) if isinstance(kept, str) else None  # It notes absent files too.
             return Path(hub.hf_hub_download(self.model, name))
         except (errors.HFValidationError, errors.RepositoryNotFoundError) as error:
             raise UsageError(

@@ -53,8 +53,9 @@ class Weights:
             try:
                 file = safetensors.safe_open(path, framework="numpy")
             except safetensors.SafetensorError as error:
-                raise UsageError(
-                    f"{path} is cut short or damaged ({error}). Delete it, and fetch it again."
+                raise UsageError(  # In the hub's cache the name is a link, and the data elsewhere.
+                    f"{path.name} of {source} is cut short or damaged ({error}). "
+                    f"Delete {path.resolve()}, and fetch it again."
                 ) from error
             keys = file.keys()
             stored |= {key.removeprefix("transformer."): (file, key) for key in keys}
