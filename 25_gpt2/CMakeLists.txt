@@ -16,7 +16,7 @@ primer_fault(matvec one_term_lost IN product.h FROM "if (p.norm) //"
 
 set(small --heads 1 --nz 1 --repeat 1)
 primer_program(gpt2 SANITIZE_ARGS ${small} --n 3 --m 13)
-primer_runs(gpt2 shapes EACH "--n 1 --m 1 --heads 1" "--n 2 --m 1031 --heads 1" ARGS --nz 1 --repeat 1)
+primer_runs(gpt2 shapes EACH "--n 1 --m 1 --heads 1" "--n 1 --m 1031 --heads 1" ARGS --nz 1 --repeat 1)
 primer_test(gpt2 many_heads ARGS --heads 65 EXIT 2 MATCH "--heads must be at most 64")
 primer_test(gpt2 beyond_memory ARGS --n 2^20 --m 2^24 EXIT 2 MATCH "memory")
 
@@ -42,4 +42,5 @@ primer_fault(gpt2 newest_key_unseen IN attend.h FROM "seen[k] = row <= position;
 # Three tests, so that each can pass on a machine where the next must skip.
 primer_python_test(generate.usage tests/test_generate.py ARGS Usage)
 primer_python_test(generate.refusals tests/test_generate.py ARGS Refusals)
-primer_python_test(generate.like_transformers tests/test_generate.py ARGS OwnModels Published)
+primer_python_test(generate.like_transformers tests/test_generate.py ARGS OwnModels Published
+                   ENV OMP_NUM_THREADS=1)

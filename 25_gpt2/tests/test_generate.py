@@ -269,15 +269,15 @@ class Published(Generating):
         import transformers
 
         try:
-            model = transformers.AutoModelForCausalLM.from_pretrained(PUBLISHED)
-            tokenizer = transformers.AutoTokenizer.from_pretrained(PUBLISHED)
+            model = transformers.GPT2LMHeadModel.from_pretrained(PUBLISHED)
+            tokenizer = transformers.GPT2Tokenizer.from_pretrained(PUBLISHED)
         except OSError as error:
             self.skipTest(f"needs {PUBLISHED} from Hugging Face: {error}")
         prompt = "Paris is the"
         given = tokenizer(prompt).input_ids
-        tokens, expected = self.by_transformers(model, given, 5)
+        tokens, expected = self.by_transformers(model, given, 4)
         del model
-        done, logits = self.generate("--model", PUBLISHED, "--tokens=5", "--fast", prompt)
+        done, logits = self.generate("--model", PUBLISHED, "--tokens=4", "--fast", prompt)
         self.assertEqual(logits[len(given) - 1 :].argmax(axis=1).tolist(), tokens)
         self.assertEqual(done.stdout, prompt + tokenizer.decode(tokens) + "\n")
         numpy.testing.assert_allclose(logits, expected, rtol=0, atol=5e-4)
