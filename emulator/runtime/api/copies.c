@@ -44,6 +44,17 @@ static cudaError_t checkNotSymbol(const Buffer *buffer, const char *hint) {
     return cudaSuccess;
 }
 
+static const char *hostSizeHint(Region region, size_t bytes, bool isAllocation) {
+    if (region.height > 1 && bytes == region.height * sizeof(void *))
+        return "an array of pointers to rows is not one block. Allocate all the rows together.";
+    if (region.height > 1 && region.pitch > region.width)
+        return "each side has its own pitch. That of a packed host array is its row's size in "
+               "bytes.";
+    if (isAllocation)
+        return "malloc's size is in bytes too: multiply the count by sizeof.";
+    return "check the size. For a pointer p or a std::vector v, pass p or v.data(), not &p or &v.";
+}
+
 // A GPU cannot know how large a host allocation is, and would corrupt the heap.
 static void checkHostSize(Region region, const char *role) {
     size_t allocated = emuHostAllocationBytes((const void *)region.address);
@@ -54,14 +65,7 @@ static void checkHostSize(Region region, const char *role) {
     emuAppend(&diagnostic->title, "%s goes past the end of host memory", emuCall.name);
     emuAppend(&diagnostic->detail, "it copies %zu bytes, but the %s %s %zu", spanOf(region), role,
               bytes == allocated ? "was allocated with" : "has room for", bytes);
-    emuAppend(
-        &diagnostic->hint, "%s",
-        region.height > 1 && region.pitch > region.width
-            ? "each side has its own pitch. That of a packed host array is its row's size in bytes."
-        : bytes == allocated
-            ? "malloc's size is in bytes too: multiply the count by sizeof."
-            : "check the size. For a pointer p or a std::vector v, pass p or v.data(), not "
-              "&p or &v.");
+    emuAppend(&diagnostic->hint, "%s", hostSizeHint(region, bytes, bytes == allocated));
     emuStopProgram();
 }
 

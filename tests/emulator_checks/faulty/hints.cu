@@ -173,6 +173,15 @@ __global__ void guardedLoad(int *out, int n, bool mend) {
 }
 CASE(loadWithoutElse) { int *d = zeros<int>(1); guardedLoad<<<1, 32>>>(d, 20, follow); ANSWER(fetch(d) == 20); }
 
+__global__ void clearBins(int *out, bool mend) {
+    __shared__ int bins[64];
+    for (int i = threadIdx.x; i < (mend ? 64 : 32); i += 32)
+        bins[i] = 0;
+    __syncthreads();
+    out[threadIdx.x] = bins[2 * threadIdx.x]; // moreBinsThanThreads: error uninitialized-read /fill them in a loop/
+}
+CASE(moreBinsThanThreads) { int *d = blank<int>(32); clearBins<<<1, 32>>>(d, follow); ANSWER(fetch(d + 31) == 0); }
+
 __global__ void barrierInGuard(int *out, int n, bool mend) {
     __shared__ int s[64];
     int t = threadIdx.x;
@@ -439,6 +448,16 @@ CASE(devicePitchForHost) {
     float h[HEIGHT][WIDTH] = {};
     cudaMemcpy2D(image.pixels, image.pitch, h, follow ? ROW_BYTES : image.pitch, ROW_BYTES, HEIGHT, cudaMemcpyHostToDevice); // devicePitchForHost: error out-of-bounds /each side has its own pitch/
     ANSWER(image.last() == 0);
+}
+
+CASE(rowPointers) {
+    Image image;
+    float *rows[HEIGHT] = {};
+    if (follow)
+        image.upload();
+    else
+        cudaMemcpy2D(image.pixels, image.pitch, rows, ROW_BYTES, ROW_BYTES, HEIGHT, cudaMemcpyHostToDevice); // rowPointers: error out-of-bounds /pointers to rows is not one block/
+    ANSWER(image.last() == 5);
 }
 
 // ---- Addresses ----
