@@ -53,6 +53,8 @@ class Bounds(unittest.TestCase):
 
     def test_the_same_when_built_by_clang(self):
         self.check_marks("clang++")
+        # Were clang++ to merge the hooks of two statements, lanes would seem not to rejoin.
+        self.assertEqual(counted(BOUNDS, "clang++").stderr, counted(BOUNDS).stderr)
 
     def test_the_hint_is_for_the_cause(self):
         for name, words in {
@@ -65,6 +67,12 @@ class Bounds(unittest.TestCase):
             "oneBlock": "more blocks(?s:.*)with enough threads, bound by memory traffic",
             "blocksOfOne": "128 to 512 threads",
             "crowded": "less shared memory",
+            "serial": "share that loop",
+            "serialInOneBlock": "share that loop",
+            "firstThreadSums": "share that loop.*reduction",
+            "collatz": "go round a loop equally often",
+            "oddAndEven": "take the same side",
+            "firstBlockWorks": "a condition that few blocks pass",
         }.items():
             self.assertRegex(kernels(BOUNDS)[name]["costText"], f"hint: .*{words}")
 
@@ -73,6 +81,8 @@ class Bounds(unittest.TestCase):
         for ladder in (
             "oneThread oneBlock smallInput",
             "blocksOfOne smallInput",
+            "serial loopShared",
+            "firstThreadSums sequential",
             "lookUp broadcast",
             "oddAndEven byWarps",
             "interleaved strided sequential",
@@ -80,6 +90,51 @@ class Bounds(unittest.TestCase):
         ):
             costs = [cost[name] for name in ladder.split()]
             self.assertEqual(costs, sorted(set(costs), reverse=True), ladder)
+
+    def test_each_bound_that_is_shown_has_a_line_and_a_hint(self):
+        counts = set()
+        for name, kernel in kernels(BOUNDS).items():
+            heading, body = kernel["costText"].split("\n", 1)
+            if "by shape" in heading or "with enough threads" in body or "serial" in name:
+                continue
+            shown = heading.count("%)")
+            counts.add(shown)
+            explained = re.findall(r"(?m)^  \S+:\d+: \d+%: .*\n +\d+ \| .*\n  hint: ", body)
+            self.assertEqual(len(explained), shown, name)
+        self.assertLessEqual({1, 2, 3}, counts)
+
+    def test_kernels_of_one_name_are_told_apart(self):
+        printed = counted(BOUNDS).stderr
+        for title in ("spaced [STEP = 1]", "spaced [STEP = 4]", "lonelyTemplate"):
+            self.assertIn(f"kernel {title}: 1 launch", printed)
+            self.assertIn(f"kernel {title}: cost", printed)
+        places = re.findall(r"kernel overloaded \[launched at \S+:(\d+)\]: cost", printed)
+        self.assertEqual(len(set(places)), 2)
+        self.assertIn("spaced", kernels(BOUNDS))  # The report keeps the bare name.
+
+    def test_each_shape_of_launch_has_its_own_cost(self):
+        cost = {name: kernel["counters"]["cost"] for name, kernel in kernels(BOUNDS).items()}
+        good, bad = cost["smallInput"], cost["blocksOfOne"]  # The same code and shapes.
+        text = kernels(BOUNDS)["swept"]["costText"]
+        self.assertEqual(
+            [line.split(", bound by ")[0] for line in text.splitlines()[:4]],
+            [
+                f"kernel swept: cost {3 * good + bad} in 4 launches, by shape:",
+                f"  <<<4, 256>>>: cost {2 * good} in 2 launches ({good} each)",
+                f"  <<<1000, 1>>>: cost {bad}",
+                f"  <<<4, 256, 64>>>: cost {good}",
+            ],
+        )
+        self.assertRegex(text, r"for <<<1000, 1>>>:\n.*blocks are too small \(1000 blocks of 1 ")
+        self.assertIn(
+            f"({good} to {cost['resized'] - good} each)", kernels(BOUNDS)["resized"]["costText"]
+        )
+
+    def test_the_shapes_after_the_first_32_share_a_row(self):
+        kernel = kernels(BOUNDS)["wavefront"]
+        rows = re.findall(r"(?m)^  (<<<.*>>>|the other shapes): cost (\d+)", kernel["costText"])
+        self.assertEqual([name for name, _ in rows[31:]], ["<<<32, 32>>>", "the other shapes"])
+        self.assertEqual(sum(int(cost) for _, cost in rows), kernel["counters"]["cost"])
 
     def test_a_small_input_is_not_too_few_threads(self):
         self.assertEqual(kernels(BOUNDS)["smallInput"]["counters"]["idleCost"], 0)

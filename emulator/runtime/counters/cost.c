@@ -1,8 +1,10 @@
 // A launch is priced twice: as if it filled the device, and as it was launched. The first price
-// goes to the kernel's lines, and the difference to the launch's, as the cost of too few threads.
+// goes to the kernel's lines, and the difference to the launch's, as the cost of too few threads,
+// unless a branch has left the work to one thread.
 #include "counters/cost.h"
 
 #include "counters/advice.h"
+#include "counters/shapes.h"
 #include "counters/totals.h"
 #include "model/device.h"
 
@@ -11,6 +13,9 @@ enum { OVERLAP = 4 };
 
 // For a warp. The sectors are 16 floats for each thread.
 enum { FEW_INSTRUCTIONS = 1024, FEW_SECTORS = 64 };
+
+// A block that takes over so many times the mean is to blame, however few blocks there are.
+enum { UNEVEN = 3 };
 
 typedef struct {
     Location where;
@@ -29,6 +34,16 @@ void emuAddUsage(Location where, const Usage *usage) {
     for (Part part = 0; part < PARTS; part++)
         for (Cause cause = 0; cause < CAUSES; cause++)
             lines.items[at].usage.ticks[part][cause] += usage->ticks[part][cause];
+    lines.items[at].usage.splitTicks += usage->splitTicks;
+    lines.items[at].usage.loneTicks += usage->loneTicks;
+}
+
+void emuNoteLongBlock(Demand *demand, Duration block, Location loneAt) {
+    Duration before = demand->longestBlock, longer = longerOf(before, block);
+    bool isLongest = sameDuration(longer, block), isTie = sameDuration(before, block);
+    if (isTie ? emuCompareLines(loneAt, demand->loneAt) > 0 : isLongest)
+        demand->loneAt = loneAt;
+    demand->longestBlock = longer;
 }
 
 void emuAddDemand(Demand *demand) {
@@ -37,7 +52,7 @@ void emuAddDemand(Demand *demand) {
         whole.queued[slice] += demand->queued[slice];
     whole.sectorsMissed += demand->sectorsMissed;
     whole.allBlocks = sumOf(whole.allBlocks, demand->allBlocks);
-    whole.longestBlock = longerOf(whole.longestBlock, demand->longestBlock);
+    emuNoteLongBlock(&whole, demand->longestBlock, demand->loneAt);
 }
 
 static uint64_t scaled(uint64_t amount, uint64_t times, uint64_t over) {
@@ -93,8 +108,10 @@ static void chargeLines(const Launch *launch, const uint64_t *busy, const uint64
             uint64_t ticks = 0;
             for (Part part = 0; part < PARTS; part++)
                 ticks += scaled(seen[part], line->usage.ticks[part][cause], shares[part]);
+            bool isLone =
+                cause == CAUSE_DIVERGENCE && 2 * line->usage.loneTicks > line->usage.splitTicks;
             if (ticks)
-                charge(launch, line->where, cause, ticks);
+                charge(launch, line->where, isLone ? CAUSE_LONE_LOOP : cause, ticks);
         }
     }
 }
@@ -123,14 +140,18 @@ static void chargeIdleness(const Launch *launch, const uint64_t *whenFull, uint6
                          : whenFull[part];
     uint64_t inTurns = scaled(all, multiprocessors, room), slowest = longest * multiprocessors;
     busy[PART_WAITING] = MAX(inTurns, slowest);
-    Cause cause = blocks < room || slowest > inTurns ? CAUSE_SMALL_GRID
-                  : warpsPerBlock(launch) == 1       ? CAUSE_SMALL_BLOCKS
-                                                     : CAUSE_OCCUPANCY;
+    bool isUneven = blocks >= room || longest > UNEVEN * (all / volumeOf(launch->grid));
+    Cause cause = blocks >= room && slowest <= inTurns
+                      ? (warpsPerBlock(launch) == 1 ? CAUSE_SMALL_BLOCKS : CAUSE_OCCUPANCY)
+                  : whole.loneAt.file ? CAUSE_LONE_THREAD
+                  : isUneven          ? CAUSE_UNEVEN_BLOCKS
+                                      : CAUSE_SMALL_GRID;
     if (combined(busy) > combined(whenFull))
-        charge(launch, (Location){0}, cause, combined(busy) - combined(whenFull));
+        charge(launch, whole.loneAt, cause, combined(busy) - combined(whenFull));
 }
 
 void emuPriceLaunch(const Launch *launch) {
+    uint64_t costBefore = launch->kernel->counters.cost;
     addBlockStarts(launch);
     uint64_t shares[PARTS] = {0}, busy[PARTS];
     for (size_t i = 0; i < lines.count; i++)
@@ -154,6 +175,7 @@ void emuPriceLaunch(const Launch *launch) {
 
     chargeLines(launch, busy, shares);
     chargeIdleness(launch, busy, missTicks);
+    emuCountLaunch(emuShapeOf(launch), launch->kernel->counters.cost - costBefore);
     lines.count = 0;
     emuClearFootprint(&whole.footprint);
     whole = (Demand){0};

@@ -12,7 +12,11 @@ typedef struct {
     uint64_t queued[L2_SLICES]; // Atomics.
     uint64_t sectorsMissed;     // By loads, in L1.
     Duration allBlocks, longestBlock;
+    Location loneAt; // The branch whose lone loop takes most of the longest block, if one does.
 } Demand;
+
+// Keeps the longer block, and of two as long the same one in any order.
+void emuNoteLongBlock(Demand *demand, Duration block, Location loneAt);
 
 // Workers hand these in when a launch has ended. A place with no file stands for the kernel's.
 void emuAddUsage(Location where, const Usage *usage);

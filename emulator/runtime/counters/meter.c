@@ -9,6 +9,9 @@
 // A float has no atomic in shared memory: it is a loop of a load, an add and a compare-and-swap.
 enum { PASSES_PER_RETRY = 4 };
 
+// So few lanes, through so many branches by themselves, make a lone loop.
+enum { FEW_LANES = 4, LOOP_BRANCHES = 8 };
+
 static bool isMostOf(unsigned some, unsigned all) {
     return 4 * some >= 3 * all;
 }
@@ -94,14 +97,42 @@ static void runSide(Meter *meter, const Running *by, Node *node, Lanes lanes, bo
     occupy(meter, account, PART_ISSUE, side->instructions);
 }
 
+static void addLoneLoop(LoneLoop *sum, LoneLoop loop) {
+    *sum = (LoneLoop){loop.ticks > sum->ticks ? loop.branch : sum->branch, sum->ticks + loop.ticks};
+}
+
+static void noteSplit(Meter *meter, const Node *node, Lanes lanes, Lanes taken) {
+    Lanes smaller = 2 * countLanes(taken) <= countLanes(lanes) ? taken : lanes & ~taken;
+    meter->warp.splitBy = node->usage;
+    meter->warp.split.where = node->line.where;
+    meter->warp.split.few = countLanes(smaller) <= FEW_LANES ? smaller : 0;
+    meter->warp.split.branches = 0;
+}
+
+// The warp has spent `ticks` since its last branch with only these lanes.
+static void noteTimeApart(Meter *meter, Lanes lanes, uint64_t ticks) {
+    meter->warp.splitBy->splitTicks += ticks;
+    if (lanes & ~meter->warp.split.few || ++meter->warp.split.branches < LOOP_BRANCHES)
+        return;
+    meter->warp.splitBy->loneTicks += ticks;
+    if (!meter->warp.lone.ticks)
+        meter->warp.lone.branch = meter->warp.split.where;
+    meter->warp.lone.ticks += ticks;
+}
+
 void emuMeterBranch(Meter *meter, const Running *by, Node *node, Lanes lanes, Lanes taken) {
     bool inFours = node->work[0] == CUEMU_WORK_WAITS_IN_FOURS;
     meter->warp.inFlight.passes += inFours && meter->warp.inFlight.loads;
     if (node->work[0] == CUEMU_WORK_WAITS || meter->warp.inFlight.passes == 4 ||
         (inFours && !taken))
         waitForLoads(meter);
-    if (!hasDiverged(by, lanes))
-        meter->warp.splitBy = taken && taken != lanes ? node->usage : meter->warp.splitBy;
+    uint64_t now = ticksOf(meter->warp.taken, L2_WAIT);
+    bool isApart = hasDiverged(by, lanes);
+    if (isApart && meter->warp.splitBy)
+        noteTimeApart(meter, lanes, now - meter->warp.split.noted);
+    else if (!isApart && taken && taken != lanes)
+        noteSplit(meter, node, lanes, taken);
+    meter->warp.split.noted = now;
     if (taken)
         runSide(meter, by, node, taken, true);
     if (taken != lanes)
@@ -221,7 +252,10 @@ void emuMeterRequest(Meter *meter, const Running *by, Node *node, const Request 
 
 static void endBlock(Meter *meter) {
     meter->demand.allBlocks = sumOf(meter->demand.allBlocks, meter->block);
-    meter->demand.longestBlock = longerOf(meter->demand.longestBlock, meter->block);
+    bool isLone = 2 * meter->blockLone.ticks > ticksOf(meter->block, L2_WAIT);
+    emuNoteLongBlock(&meter->demand, meter->block,
+                     isLone ? meter->blockLone.branch : (Location){0});
+    meter->blockLone = (LoneLoop){0};
     meter->block = (Duration){0};
 }
 
@@ -234,6 +268,7 @@ static void endRound(Meter *meter, const Block *block) {
         endBlock(meter);
     meter->blockSerial = block->serial;
     meter->block = sumOf(meter->block, sumOf(meter->round.slowest, (Duration){NEAR_WAIT, 0}));
+    addLoneLoop(&meter->blockLone, meter->round.lone);
     memset(&meter->round, 0, sizeof meter->round);
     meter->isFirstRound = false;
 }
@@ -247,8 +282,10 @@ void emuMeterPause(Meter *meter, const Running *by, Node *start) {
         runSide(meter, by, start, by->warp->exists, true);
     }
     waitForLoads(meter);
-    if (ticksOf(meter->warp.taken, L2_WAIT) > ticksOf(meter->round.slowest, L2_WAIT))
+    if (ticksOf(meter->warp.taken, L2_WAIT) > ticksOf(meter->round.slowest, L2_WAIT)) {
         meter->round.splitBy = meter->warp.splitBy;
+        meter->round.lone = meter->warp.lone;
+    }
     meter->round.slowest = longerOf(meter->round.slowest, meter->warp.taken);
     meter->round.all = sumOf(meter->round.all, meter->warp.taken);
     memset(&meter->warp, 0, sizeof meter->warp);

@@ -7,13 +7,21 @@
 #include "counters/flow.h"
 #include "report/observer.h"
 
+// A loop that a branch has left to a few lanes of a warp, and how long it has run.
+typedef struct {
+    Location branch;
+    uint64_t ticks;
+} LoneLoop;
+
 // One worker's. A round runs each warp of a block once: from one barrier to the next.
 typedef struct {
     Demand demand;
     Duration block;
+    LoneLoop blockLone; // Those that held up its rounds.
     struct {
         Duration slowest, all;
         Usage *splitBy; // Of the slowest warp.
+        LoneLoop lone;  // Of the same.
     } round;
     uint64_t blockSerial;
     bool isFirstRound;
@@ -21,6 +29,13 @@ typedef struct {
     struct { // The running warp's, in this round.
         Duration taken;
         Usage *splitBy; // The branch that left only some of its lanes active.
+        struct {
+            Location where;
+            Lanes few;         // Its smaller side, if that is very small.
+            unsigned branches; // That those have met since.
+            uint64_t noted;    // `taken`, at the latest branch.
+        } split;
+        LoneLoop lone;
         struct {
             unsigned loads, fromGlobal, passes;
             bool missed;

@@ -2,6 +2,7 @@
 #include "counters/printing.h"
 
 #include "counters/advice.h"
+#include "counters/titles.h"
 #include "counters/totals.h"
 
 #include <stdio.h>
@@ -56,9 +57,11 @@ void emuPrintCounters(void) {
         const cuemuCounters *total = &kernel->counters;
         if (total->launches == 0)
             continue;
-        fprintf(stderr, "kernel %s: %llu launch%s, %llu thread%s\n", kernel->source->name,
-                total->launches, total->launches == 1 ? "" : "es", total->threads,
-                plural(total->threads));
+        Text title = {0};
+        emuAppendTitle(&title, kernel);
+        fprintf(stderr, "%s: %llu launch%s, %llu thread%s\n", textOf(&title), total->launches,
+                total->launches == 1 ? "" : "es", total->threads, plural(total->threads));
+        emuClearText(&title);
         for (size_t j = 0; j < kernel->lines.count; j++)
             printCounts(emuPlace(kernel->lines.items[j].where), &kernel->lines.items[j].counters);
         printCounts("total", total);

@@ -17,7 +17,7 @@ typedef struct Event {
 } Event;
 
 // Hashes the return addresses above the function that holds pc.
-static uint64_t callContext(const Running *by, Pc pc) {
+ALWAYS_INLINE uint64_t callContext(const Running *by, Pc pc) {
     uint64_t context = 0;
     bool above = false;
     const uintptr_t *frame = __builtin_frame_address(0);

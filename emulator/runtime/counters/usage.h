@@ -55,8 +55,11 @@ typedef enum {
     CAUSE_INSTRUCTIONS,
     CAUSE_TENSOR_CORES,
     CAUSE_DIVERGENCE,
+    CAUSE_LONE_LOOP,    // Divergence in which a branch leaves a loop to a few lanes.
+    CAUSE_LONE_THREAD,  // The rest of the device waits for such a loop.
     CAUSE_SMALL_BLOCKS, // This one and those after it are put down to the launch's line.
     CAUSE_SMALL_GRID,
+    CAUSE_UNEVEN_BLOCKS,
     CAUSE_OCCUPANCY,
     CAUSES
 } Cause;
@@ -64,6 +67,9 @@ typedef enum {
 // For the last three parts these are only shares: their totals depend on the whole launch.
 typedef struct {
     uint64_t ticks[PARTS][CAUSES];
+    // Of a branch: how long warps stayed split by it, and how much of that was a lone loop. These
+    // add nothing to the cost, and only choose the words for it.
+    uint64_t splitTicks, loneTicks;
 } Usage;
 
 // Whether a load that misses L1 waits for L2 or for DRAM is known only when the launch has ended.
@@ -78,6 +84,10 @@ static inline uint64_t ticksOf(Duration duration, uint64_t missTicks) {
 static inline Duration longerOf(Duration a, Duration b) {
     uint64_t first = ticksOf(a, L2_WAIT), second = ticksOf(b, L2_WAIT);
     return first > second || (first == second && a.misses > b.misses) ? a : b;
+}
+
+static inline bool sameDuration(Duration a, Duration b) {
+    return a.ticks == b.ticks && a.misses == b.misses;
 }
 
 static inline Duration sumOf(Duration a, Duration b) {

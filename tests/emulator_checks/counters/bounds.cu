@@ -225,7 +225,54 @@ STRIDING(smallInput) STRIDING(crowded)
     out[globalIndex()] = sum;
 }
 
-static float *zeros(size_t floats) {
+__global__ void serial(float *data, int n) {
+    if (globalIndex() == 0) // serial: too few threads
+        for (int k = 0; k < n; k++)
+            data[k] += 1;
+}
+
+__global__ void serialInOneBlock(float *data, int n) {
+    if (threadIdx.x > 0) // serialInOneBlock: too few threads
+        return;
+    for (int k = 0; k < n; k++)
+        data[k] += 1;
+}
+
+__global__ void loopShared(float *data, int n) {
+    for (int k = globalIndex(); k < n; k += (int)(gridDim.x * blockDim.x))
+        data[k] += 1;
+}
+
+// The first thread's branch holds no loop, so it is not to blame.
+__global__ void firstBlockWorks(float *data, int n) {
+    if (globalIndex() == 0)
+        data[n] = 0;
+    if (blockIdx.x == 0)
+        for (int k = (int)threadIdx.x; k < n; k += BLOCK)
+            data[k] += 1;
+}
+
+// ---- One name, several costs ----
+
+template <class T, int STEP, int UNUSED> __global__ void spaced(T *data) {
+    data[globalIndex() * STEP] += 1;
+}
+
+__global__ void overloaded(float *data) {
+    data[globalIndex()] = 1;
+}
+
+__global__ void overloaded(float *data, float value) {
+    data[globalIndex()] = value;
+}
+
+template <int> __global__ void lonelyTemplate() {}
+
+// clang-format off
+STRIDING(swept) STRIDING(resized) STRIDING(wavefront)
+    // clang-format on
+
+    static float *zeros(size_t floats) {
     float *array;
     if (cudaMalloc(&array, floats * sizeof(float)) != cudaSuccess ||
         cudaMemset(array, 0, floats * sizeof(float)) != cudaSuccess)
@@ -271,6 +318,24 @@ int main() {
     crowded<<<BLOCKS, 64, 40 << 10>>>(in, out, N); // crowded: too few threads
     integrate<<<2, 64>>>(out, 1000);               // integrate: too few threads
     smallInput<<<4, BLOCK>>>(in, out, 1000);
+    serial<<<BLOCKS, BLOCK>>>(out, 1000);
+    serialInOneBlock<<<1, BLOCK>>>(out, 1000);
+    loopShared<<<BLOCKS, BLOCK>>>(out, 1000);
+    firstBlockWorks<<<BLOCKS, BLOCK>>>(out, N); // firstBlockWorks: too few threads
+
+    spaced<float, 1, 0><<<BLOCKS, BLOCK>>>(out);
+    spaced<float, 4, 0><<<BLOCKS, BLOCK>>>(out);
+    overloaded<<<4, BLOCK>>>(out);
+    overloaded<<<4, BLOCK>>>(out, 2);
+    lonelyTemplate<1><<<1, 1>>>();
+    swept<<<4, BLOCK>>>(in, out, 1000);
+    swept<<<1000, 1>>>(in, out, 1000);
+    swept<<<4, BLOCK>>>(in, out, 1000);
+    swept<<<dim3(4, 1, 1), dim3(BLOCK), 64>>>(in, out, 1000);
+    resized<<<4, BLOCK>>>(in, out, 1000);
+    resized<<<4, BLOCK>>>(in, out, 2000);
+    for (int blocks = 1; blocks <= 40; blocks++)
+        wavefront<<<blocks, 32>>>(in, out, 32 * blocks);
 
     cudaError_t error = cudaDeviceSynchronize();
     cudaFree(in);
