@@ -2,6 +2,7 @@
 // the user's own line here instead, and a complaint about a part of CUDA becomes a refusal.
 #include "driver/compiler_output.h"
 
+#include "driver/atomic_errors.h"
 #include "driver/cccl.h"
 #include "rewriter/unsupported.h"
 #include "support/memory.h"
@@ -71,8 +72,22 @@ static const char *missingPartOfCub(const char *text) {
     return *name && isInCub ? format("this part of CUB (%s)", name) : NULL;
 }
 
-static bool misusesAtomic(const char *text) {
-    return strstr(text, "no matching function") && startsWith(firstQuoted(text), "atomic");
+// Code from older books. CUDA's headers lack these too, so a GPU would not help.
+static bool explainTextureReference(Message message) {
+    const char *name = unknownName(message.text);
+    bool isTemplate = strstr(message.text, "no template named") ||
+                      (equal(name, "texture") && strstr(message.text, "does not name a type"));
+    if (!(isTemplate && (equal(name, "texture") || equal(name, "surface"))) &&
+        !startsWith(name, "cudaBindTexture") &&
+        !hasWord("cudaUnbindTexture cudaBindSurfaceToArray textureReference surfaceReference "
+                 "cudaGetTextureReference",
+                 name, strlen(name)))
+        return false;
+    errorAt(message.place,
+            "make a cudaTextureObject_t with cudaCreateTextureObject, pass it to the kernel, and "
+            "name the type in each fetch: `tex1Dfetch<float>(object, i)`.",
+            "CUDA 12 removed texture and surface references (%s), so nvcc rejects this too", name);
+    return true;
 }
 
 static const char *hintFor(const char *text) {
@@ -87,9 +102,6 @@ static const char *hintFor(const char *text) {
         return format("CUDA has replaced it with %s_sync, whose first argument is a mask of "
                       "lanes, such as 0xffffffff.",
                       name);
-    if (misusesAtomic(text))
-        return "atomics take a pointer to int, unsigned or unsigned long long. atomicAdd also "
-               "takes float and double, and atomicExch float.";
     if ((equal(name, "cuda") || equal(name, "thrust")) && !findCccl(NULL))
         return format("this needs CCCL. Install it with `%s`.", howToInstallCccl);
     if (startsWith(name, "cuda") || startsWith(name, "__") || startsWith(name, "atomic"))
@@ -103,14 +115,21 @@ static bool isNoise(const char *line) {
            strstr(line, "linker command failed") || equal(line, "compilation terminated.");
 }
 
+// The lines after this one, up to the next error or warning.
+static const char *notesAfter(Strings lines, size_t index) {
+    Text notes = emptyText();
+    for (size_t i = index + 1; i < lines.count && !parseMessage(lines.items[i]).text; i++)
+        addString(&notes, format("%s\n", lines.items[i]));
+    return notes.data;
+}
+
 void relayCompilerOutput(Text output) {
     bool isBuiltInMismatch = false; // Its notes would list every overload in our headers.
+    Place latest = {"", 0};
     Strings lines = split(output.data, "\n");
     for (size_t i = 0; i < lines.count; i++) {
         const char *line = lines.items[i];
         Message message = parseMessage(line);
-        if (message.text)
-            isBuiltInMismatch = misusesAtomic(message.text);
         if (!message.text) {
             if (!isNoise(line) && !isBuiltInMismatch)
                 fprintf(stderr, "%s\n", line);
@@ -120,7 +139,18 @@ void relayCompilerOutput(Text output) {
                       stderr);
             continue;
         }
-        if (explainMissingCccl(message.place, missingHeader(message.text)))
+        // g++ follows an ambiguous call with an error for each overload that nearly fits.
+        bool isRepeat = isBuiltInMismatch && message.place.line == latest.line &&
+                        equal(message.place.file, latest.file) &&
+                        startsWith(message.text, "invalid conversion");
+        latest = message.place;
+        isBuiltInMismatch =
+            isRepeat || (strstr(line, ": error: ") &&
+                         explainAtomicError(message.place, message.text, notesAfter(lines, i)));
+        if (isBuiltInMismatch)
+            continue;
+        if (explainMissingCccl(message.place, missingHeader(message.text)) ||
+            explainTextureReference(message))
             return;
         const char *feature = featureOfHeader(missingHeader(message.text));
         if (feature || (feature = featureOfName(unknownName(message.text))) ||

@@ -61,6 +61,7 @@ void warnOfNvccVerdict(Toolchain toolchain, const Options *options, const Unit *
         .inclusions = unit->inclusions,
         .architecture = oldest ? oldest : NVCC_DEFAULT_ARCHITECTURE,
         .devicePass = unit->hasDevicePass ? options->architecture : 0,
+        .hostPass = unit->hostPass,
         .relaxedConstexpr = options->relaxedConstexpr,
         .extendedLambda = options->extendedLambda,
         .preIncludes = hasItem(options->preprocessorFlags, "-include"),

@@ -100,6 +100,7 @@ Unit preprocess(Toolchain toolchain, const Options *options, Input input) {
         return unit;
 
     unit.hasDevicePass = true;
+    unit.hostPass = unit.text;
     Strings command = preprocessCommand(toolchain, options, unit.language, libraryFlags);
     addItem(&command, format("-D__CUDA_ARCH__=%d", options->architecture));
     addItem(&command, "-w"); // The first pass has shown the warnings.

@@ -15,6 +15,7 @@ typedef struct {
     // What compile() needs to say what nvcc would reject.
     Inclusions inclusions;
     bool hasDevicePass;
+    Text hostPass; // Before the device pass was merged into it.
     Rewritten rewritten;
 } Unit;
 

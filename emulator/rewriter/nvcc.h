@@ -25,6 +25,7 @@ typedef struct NvccQuestion {
     Inclusions inclusions;
     int architecture; // The oldest that nvcc would compile for, as __CUDA_ARCH__.
     int devicePass;   // The __CUDA_ARCH__ that the device code came from; 0 if it tests none.
+    Text hostPass;    // If it does: the file as preprocessed without __CUDA_ARCH__.
     bool relaxedConstexpr, extendedLambda, preIncludes, withoutHooks, mayHoldMark;
     Strings command; // For `compile`.
     Text (*compile)(const struct NvccQuestion *question, Text source, ProbeKind kind);

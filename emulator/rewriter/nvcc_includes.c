@@ -26,9 +26,23 @@ static const struct {
     "cuda_runtime.h cuda_runtime_api.h device_launch_parameters.h cuda_fp16.h cuda_bf16.h mma.h "  \
     "curand_kernel.h curand.h math_constants.h cuComplex.h"
 
+// Whether the #include on this line of the file shows in the preprocessor's output.
+static bool wasFollowed(const NvccQuestion *question, const char *path, Text text,
+                        const char *directive) {
+    int line = 1;
+    for (const char *c = text.data; c < directive; c++)
+        line += *c == '\n';
+    for (size_t i = 0; i < question->inclusions.count; i++) {
+        Place from = question->inclusions.items[i].from;
+        if (from.line == line && equal(baseName(from.file), baseName(path)))
+            return true;
+    }
+    return false;
+}
+
 // Its guard hides a second #include from the preprocessor's output, so the file itself is read.
 // One under #if counts, and so does a file that cannot be read.
-static bool mayInclude(const char *path, const char *stem) {
+static bool mayInclude(const NvccQuestion *question, const char *path, const char *stem) {
     Text text;
     if (readFile(path, LARGEST_SOURCE, &text) || strlen(text.data) < text.length)
         return true;
@@ -41,14 +55,15 @@ static bool mayInclude(const char *path, const char *stem) {
         if (strchr(line, '#') && !startsWith(line + strspn(line, " \t"), "//") &&
             (strstr(line, stem) || (equal(stem, "stdio") && strstr(line, "/FILE.h")) ||
              (!namesHeader && line[strspn(line, " \t")] == '#' &&
-              startsWith(line + strspn(line, "# \t"), "include"))))
+              startsWith(line + strspn(line, "# \t"), "include") &&
+              !wasFollowed(question, path, text, word))))
             return true;
     }
     return false;
 }
 
 static bool isIncluded(const NvccQuestion *question, const char *stem, const char *notFrom) {
-    if (question->preIncludes || mayInclude(question->path, stem))
+    if (question->preIncludes || mayInclude(question, question->path, stem))
         return true;
     bool isOurs = true; // Whether the latest header that a user's file asked for is cuemu's.
     for (size_t i = 0; i < question->inclusions.count; i++) {
@@ -62,10 +77,12 @@ static bool isIncluded(const NvccQuestion *question, const char *stem, const cha
         if (!inclusion->isFromSystem)
             isOurs = isOwn || *inclusion->from.file == '<';
         bool isAsked = !inclusion->isFromSystem ? *inclusion->from.file != '<' : !isOurs;
+        if (isAsked && equal(name, format("%s.h", stem))) // A macro may have named it.
+            return true;
         if (isAsked && isOwn &&
             !hasWord(format("%s %s", BARE_CUDA_HEADERS, notFrom), name, strlen(name)))
             return true;
-        if (!isOurs && mayInclude(inclusion->file, stem))
+        if (!isOurs && mayInclude(question, inclusion->file, stem))
             return true;
     }
     return false;

@@ -3,6 +3,7 @@
 
 #include "support/memory.h"
 
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -94,7 +95,8 @@ static bool meetsCondition(const Review *review, const Rejection *rejection) {
 
 static int compareRejections(const void *left, const void *right) {
     const Rejection *a = left, *b = right;
-    return a->token < b->token ? -1 : a->token > b->token ? 1 : strcmp(a->cause, b->cause);
+    uintptr_t first = (uintptr_t)a->token, second = (uintptr_t)b->token; // Perhaps of two passes.
+    return first < second ? -1 : first > second ? 1 : strcmp(a->cause, b->cause);
 }
 
 static void printRejections(Review *review) {
@@ -122,6 +124,8 @@ void warnOfNvccRejections(const NvccQuestion *question) {
     checkIncludes(&review);
     checkConstants(&review);
     checkDeclarations(&review);
+    checkRedefinitions(&review);
+    checkInitializers(&review);
     for (size_t i = 0; i < review.outline.functions.count; i++) {
         const Declaration *function = &review.outline.functions.items[i];
         if (!function->body || function->name->inSystemHeader || !hasPlainSpace(&review, function))

@@ -97,6 +97,8 @@ Token *runTimeCallIn(const Review *review, Token *first, Token *end);
 
 void checkIncludes(Review *review);                              // nvcc_includes.c
 void checkConstants(Review *review);                             // nvcc_constants.c
+void checkRedefinitions(Review *review);                         // nvcc_built_ins.c
+void checkInitializers(Review *review);                          // nvcc_initializers.c
 void checkDeclarations(Review *review);                          // nvcc_words.c
 void checkWords(Review *review, const Declaration *function);    // nvcc_words.c
 void checkFeatures(Review *review, const Declaration *function); // nvcc_features.c

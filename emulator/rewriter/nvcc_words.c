@@ -132,16 +132,6 @@ static void checkKernelHeading(Review *review, const Declaration *kernel) {
                "define it outside the class.");
 }
 
-static void checkInitializer(Review *review, const Declaration *variable) {
-    Token *equals = findAtDepth(variable->specifiers, variable->end, "=");
-    Token *call = runTimeCallIn(review, equals, variable->end);
-    if (call && !variable->isTemplate)
-        reject(
-            review, call,
-            format("a variable in device memory cannot take its first value from %s", textOf(call)),
-            "write the value as a number, or set it from the host with cudaMemcpyToSymbol.");
-}
-
 // No more than the bytes of an array such as `float a[64 * 64][3]`; 0 if that is hard to say.
 static double leastBytesOf(const Declaration *variable) {
     Token *name = readDeclarator(variable->specifiers, variable->end, variable->members).name;
@@ -184,7 +174,4 @@ void checkDeclarations(Review *review) {
     for (size_t i = 0; i < review->outline.functions.count; i++)
         if (review->outline.functions.items[i].space == RUNS_AS_KERNEL)
             checkKernelHeading(review, &review->outline.functions.items[i]);
-    for (size_t i = 0; i < review->outline.variables.count; i++)
-        if (!review->outline.variables.items[i].start->inSystemHeader)
-            checkInitializer(review, &review->outline.variables.items[i]);
 }

@@ -48,8 +48,8 @@ static const Feature headers[] = {
 };
 
 static const Feature names[] = {
-    {"texture tex1D tex2D tex3D texCubemap surf1D surf2D surf3D cudaTexture cudaSurface cudaArray "
-     "cudaMallocArray cudaMalloc3DArray cudaBindTexture cudaCreateTexture cudaCreateSurface "
+    {"tex1D tex2D tex3D texCubemap surf1D surf2D surf3D cudaTexture cudaSurface cudaArray "
+     "cudaMallocArray cudaMalloc3DArray cudaCreateTexture cudaCreateSurface "
      "cudaChannelFormat cudaCreateChannelDesc cudaResourceDesc",
      "this part of textures and surfaces"},
     {"cublas CUBLAS_", "this part of cuBLAS"},
@@ -91,9 +91,6 @@ const char *featureOfHeader(const char *header) {
 }
 
 const char *featureOfName(const char *name) {
-    // A user's own misspelt textureWidth is not CUDA's texture<>.
-    if (startsWith(name, "texture") && !equal(name, "texture"))
-        return NULL;
     return findFeature(names, COUNT_OF(names), name);
 }
 

@@ -1,5 +1,6 @@
 """What nvcc would reject, and what the emulator lacks: each is named, at the user's own line."""
 
+import re
 import unittest
 
 from cuemu_support import CuemuTest, needs
@@ -65,6 +66,24 @@ LACKING = {
     "template <class T> __device__ T zero;": "variable templates",
 }
 
+# A pointer's type, a call that CUDA has no overload for, the hint, and the line that follows it.
+WIDE = "(unsigned long long *)"
+ATOMICS = (
+    ("size_t", "atomicAdd(p, 1)", f"`{WIDE}`", f"atomicAdd({WIDE}p, 1)"),
+    ("long long", "atomicAdd(p, 1LL)", f"`{WIDE}`", f"atomicAdd({WIDE}p, 1LL)"),
+    ("int64_t", "atomicMin(p, *p)", "`(long long *)`", "atomicMin((long long *)p, *p)"),
+    ("volatile int", "*p = atomicAdd(p, 1)", "`(int *)`", "*p = atomicAdd((int *)p, 1)"),
+    ("float", "atomicSub(&p[1], 2)", "the negative with atomicAdd", "atomicAdd(&p[1], -2)"),
+    ("int", "atomicAdd(p[0], 1)", "with `&` in front", "atomicAdd(&p[0], 1)"),
+    ("unsigned", "atomicInc(p)", "and then one value", "atomicInc(p, 9)"),
+    ("int", "atomicAdd(p, p)", "and then one value", "atomicAdd(p, *p)"),
+    ("const int", "atomicAdd(p, 1)", "remove `const`", ""),
+    ("float", "atomicMax(p, 1.0f)", "a loop around atomicCAS", ""),
+    ("short", "atomicAdd_block(p, 1)", "int, unsigned, unsigned long long, float or double", ""),
+    ("int", "atomicInc(p, 1)", "takes a pointer to unsigned.", ""),
+    ("int", "__shared__ char s[4]; atomicOr(s, 1)", "takes a pointer to int", ""),
+)
+
 # Right code that looks like one of the mistakes above.
 LOOK_ALIKES = """\
 #include <algorithm>
@@ -92,7 +111,7 @@ template <class F> __global__ Nothing apply(F f) { f(); }
 void lambda() { apply<<<1, 1>>>([] __device__ { return onDevice(threadIdx.x); }); }
 void cudaCheck(int) {}
 void ownApiName(bool b) { cudaCheck(1); for (; cudaStreamQuery(0);) b ? cudaFree(0) : cudaFree(0); }
-__device__ double atomicAdd(double *p, double x) { return *p += x; }
+__device__ float atomicMax(float *p, float x) { return *p = max(*p, x); }
 __device__ float shifts(int x, int y) { return (x << 1) + (y >> 1 > x); }
 """
 
@@ -115,9 +134,6 @@ class CompileErrors(CuemuTest):
     def test_hints(self):
         self.assertIn("NVIDIA's samples", self.errors_for("#include <helper_cuda.h>\n"))
         self.assertIn("write __global__, with two", self.errors_for("_global_ void k() {}\n"))
-        atomic = self.errors_for("__device__ void d(float *p) { atomicMax(p, 1.0f); }\n")
-        self.assertIn("atomics take a pointer to int", atomic)
-        self.assertNotIn("candidate", atomic)
         old = "__device__ int d() { return __shfl_down(1, 1); }\n"
         self.assertIn("replaced it with __shfl_down_sync", self.errors_for(old))
 
@@ -134,6 +150,26 @@ class CompileErrors(CuemuTest):
         done = self.cuemu("-c", self.write("a.cu", '__global__ void k() { printf("%d", 1.0f); }'))
         self.assertEqual(done.returncode, 0)
         self.assertRegex(done.stderr, r"a\.cu:1: warning: format")
+
+    def test_texture_references_are_gone_from_nvcc_too(self):
+        for code in ("texture<float, 1> t;", "void f(float *p) { cudaBindTexture(0, p, p, 4); }"):
+            messages = self.errors_for(f"{code}\n")
+            self.assert_first_error(messages, 1, "CUDA 12 removed texture")
+            self.assertIn("cudaCreateTextureObject", messages)
+
+    def check_atomics(self, *flags):
+        wrong = [f"__device__ void d{i}({c[0]} *p) {{ {c[1]}; }}" for i, c in enumerate(ATOMICS)]
+        right = [f"__device__ void m{i}({c[0]} *p) {{ {c[3]}; }}" for i, c in enumerate(ATOMICS)]
+        messages = self.errors_for("\n".join(wrong + right), "-w", *flags)
+        found = re.findall(r"bad.cu:(\d+): error: (.*)\n.*\n(?:  hint: (.*))?", messages)
+        self.assertEqual([int(line) - 1 for line, *_ in found], list(range(len(wrong))), messages)
+        for (_, cause, hint), (_, call, words, _) in zip(found, ATOMICS, strict=True):
+            self.assertIn("CUDA has no " + re.search(r"atomic\w+", call)[0], cause)
+            self.assertIn(words, hint)
+        self.assertNotRegex(messages, r"cuemu|\.h:|atomic\w+<|use =|candidate")
+
+    def test_an_atomic_on_a_type_that_cuda_lacks(self):
+        self.check_atomics()
 
     def check_compiler(self, *flags):
         for code, (line, text) in COMPILER_ERRORS.items():
@@ -152,6 +188,7 @@ class CompileErrors(CuemuTest):
     @needs("clang++")
     def test_the_same_with_clang(self):
         self.check_compiler("-ccbin", "clang++")
+        self.check_atomics("-ccbin", "clang++")
         for code in ("#include <cusparse.h>", "cudaIpcMemHandle_t handle;"):
             messages = self.errors_for(code, "-ccbin", "clang++")
             self.assert_first_error(messages, 1, "cuemu does not support")

@@ -52,7 +52,7 @@ def read_cases():
     text = re.sub(r"(?m)^#( .*)?\n", "", Path(__file__).with_name("nvcc_cases.txt").read_text())
     for number, block in enumerate(re.split(r"(?m)^== ", text)[1:]):
         heading, body = block.split("\n", 1)
-        name, options = re.fullmatch(r"(.*?)((?: alone| bare| -\S+)*)", heading).groups()
+        name, options = re.fullmatch(r"(.*?)((?: alone| bare| global| -\S+)*)", heading).groups()
         yield Case(
             number,
             name,
@@ -75,7 +75,7 @@ def batches(cases):
     groups = {}
     for case in cases:
         headers = tuple(case.includes) if "bare" in case.options else None
-        groups.setdefault((case.flags, headers), []).append(case)
+        groups.setdefault((case.flags, headers, "global" in case.options), []).append(case)
     return groups.values()
 
 
@@ -83,7 +83,8 @@ def one_file(cases):
     text = "".join(dict.fromkeys(line for case in cases for line in case.includes))
     for case in cases:
         body = re.sub(r"(?m)^#include .*", "", case.source)
-        text += f'namespace case{case.number} {{\n#line 1 "case{case.number}.cu"\n{body}}}\n'
+        body = f'#line 1 "case{case.number}.cu"\n{body}'
+        text += body if "global" in case.options else f"namespace case{case.number} {{\n{body}}}\n"
     return text
 
 
@@ -182,8 +183,13 @@ class NvccVerdictTest(CuemuTest):
     def test_it_rejects_the_marked_lines(self):
         # nvcc stops after the first stage that finds errors, so the rest go round again.
         for left in batches(REJECTED):
+            needs_host_pass = bool({"bare", "global"} & set(left[0].options))
             while left:
-                done = self.nvcc(left, "-c")
+                # Without the host's pass it is quicker, and a line that it names is rejected.
+                done = self.nvcc(left, "-c" if needs_host_pass else "-cubin")
+                if done.returncode == 0 and not needs_host_pass:
+                    needs_host_pass = True
+                    continue
                 self.assertNotEqual(done.returncode, 0, f"accepted: {[case.name for case in left]}")
                 found = NVCC_ERROR.findall(done.stderr)
                 found = found or list(self.lines_from_ptxas(left, done.stderr))
