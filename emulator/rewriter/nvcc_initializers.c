@@ -87,11 +87,18 @@ static bool takesNoArguments(const Declaration *function) {
            findAtDepth(first, close, "=") < findAtDepth(first, close, ",");
 }
 
+// `: inner()` may only call another empty constructor.
+static bool givesMembersValues(const Declaration *function) {
+    Token *token = findAtDepth(function->parameters, function->body, ":");
+    while (token < function->body && !(isAny(token, "( {") && token->partner > token + 1))
+        token = stepOver(token);
+    return token < function->body;
+}
+
 static bool doesWork(const Declaration *function) {
     return function->body &&
-           (findWord(function->body, function->end, "if for while") ||
-            findAtDepth(function->body + 1, function->end, "= (") < function->body->partner ||
-            findAtDepth(function->parameters, function->body, ":") < function->body);
+           (findAtDepth(function->body + 1, function->end, "= (") < function->body->partner ||
+            givesMembersValues(function));
 }
 
 // The class, this one or a field's, whose constructor would have to run; NULL if in doubt.
@@ -128,9 +135,11 @@ static Token *constructedAtRunTime(const Review *review, Token *type, bool hasAr
     return NULL;
 }
 
-static bool hasNumber(const Token *token, const Token *end) {
-    while (token < end && token->kind != TOKEN_NUMBER)
-        token++;
+// Outside a template's arguments.
+static bool hasNumber(Token *token, const Token *end) {
+    for (; token < end && token->kind != TOKEN_NUMBER; token++)
+        if (is(token, "<") && closingAngle(token))
+            token = closingAngle(token);
     return token < end;
 }
 

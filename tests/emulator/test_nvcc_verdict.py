@@ -162,9 +162,9 @@ class NvccVerdictTest(CuemuTest):
         if "release 13." not in self.call("nvcc", "--version").stdout:
             self.skipTest("needs nvcc 13")
 
-    def nvcc(self, cases, goal):
+    def nvcc(self, cases, *goal):
         source = self.write("all.cu", one_file(cases))
-        return self.call("nvcc", goal, "-w", "-lineinfo", source, *cases[0].flags)
+        return self.call("nvcc", *goal, "-w", source, *cases[0].flags)
 
     def lines_from_ptxas(self, cases, messages):
         """ptxas names lines of the PTX, where the latest .loc before each gives the source's."""
@@ -172,7 +172,7 @@ class NvccVerdictTest(CuemuTest):
             crowded = [case for case in cases if "constant memory" in case.name]
             yield from ((case.number, line) for case in crowded for line in case.marks)
             return
-        self.nvcc(cases, "-ptx")
+        self.nvcc(cases, "-ptx", "-lineinfo")
         ptx = (self.folder / "all.ptx").read_text()
         files = dict(re.findall(r'\.file\s+(\d+) ".*case(\d+)\.cu"', ptx))
         for number in PTXAS_ERROR.findall(messages):
@@ -186,7 +186,7 @@ class NvccVerdictTest(CuemuTest):
             needs_host_pass = bool({"bare", "global"} & set(left[0].options))
             while left:
                 # Without the host's pass it is quicker, and a line that it names is rejected.
-                done = self.nvcc(left, "-c" if needs_host_pass else "-cubin")
+                done = self.nvcc(left, "-c" if needs_host_pass else "-cubin", "-lineinfo")
                 if done.returncode == 0 and not needs_host_pass:
                     needs_host_pass = True
                     continue
@@ -204,5 +204,6 @@ class NvccVerdictTest(CuemuTest):
     def test_it_accepts_the_rest_and_what_the_hints_lead_to(self):
         for batch in batches(ACCEPTED + MENDED):
             # The flags concern device code only, and half of the time goes into the host's.
-            done = self.nvcc(batch, "-cubin" if batch[0].flags else "-c")
+            goal = ["-cubin"] if batch[0].flags else ["-c", "-Xcompiler", "-fsyntax-only"]
+            done = self.nvcc(batch, *goal, "-Xptxas", "-O0")
             self.assertEqual(done.returncode, 0, done.stderr)
