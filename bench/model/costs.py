@@ -57,7 +57,7 @@ class Outcome:
 
 def _output_of(command: list[str | Path]) -> str:
     environment = {name: value for name, value in os.environ.items() if "CUEMU_" not in name}
-    environment["CUEMU_CHECKS"] = "0"  # The cost is the same, and comes sooner.
+    environment |= {"CUEMU_CHECKS": "0", "CUEMU_THREADS": "1"}  # The same cost, for less work.
     try:
         done = subprocess.run(command, capture_output=True, text=True, env=environment, check=False)
     except OSError as error:
