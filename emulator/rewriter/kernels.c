@@ -115,8 +115,7 @@ void rewriteKernel(const Declaration *kernel, Declarations functions, RewriteOpt
         format("{ static ::cuemuKernel cuemuThisKernel = {%s, %s, %d, int(%s), %d, 0, nullptr, %s, "
                "%s, %s};",
                name, quoted(place.file), place.line, maxThreadsOf(kernel), mayWait,
-               clusterOf(kernel, functions),
-               workAt(weighFunction(kernel, functions), kernel->body),
+               clusterOf(kernel, functions), workAt(weighFunction(kernel, functions), kernel->body),
                kernel->isTemplate ? "__PRETTY_FUNCTION__" : "nullptr"));
     insertBefore(
         kernel->body,

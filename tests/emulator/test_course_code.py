@@ -115,12 +115,12 @@ class CourseCode(CuemuTest):
         self.build(self.write("a.cu", ALLOCATIONS))
         messages = self.call(*RUNNER, "./a.out").stderr
         self.assertEqual(
-            re.findall(r"of (\S+), which holds 4 ([\w ]+?)s? \(", messages),
+            re.findall(r"which holds 4 ([\w ]+?)s? \(allocated as (\S+)", messages),
             [
-                ("d_a", "float"),
-                ("d_b", "double"),
-                ("d_c[0]", "unsigned long"),
-                ("holder->pixels", "char"),
+                ("float", "d_a"),
+                ("double", "d_b"),
+                ("unsigned long", "d_c[0]"),
+                ("char", "holder->pixels"),
             ],
             messages,
         )
