@@ -16,7 +16,7 @@ from pathlib import Path
 
 TIDY = "clang-tidy-22"  # Older ones also search system headers, which is slow with CUB's.
 CLANG = "clang++-22"  # It comes with clang-tidy, which reads its precompiled header.
-NVCC = ["nvcc", "-std=c++17", "-Icommon", "--Ofast-compile=max", "-o", os.devnull]
+NVCC = ["nvcc", "-std=c++17", "-Icommon", "-o", os.devnull]
 STRICT = ["-Werror=all-warnings", "-Xcompiler=-Wall,-Wextra,-Werror"]
 
 FOR_CLANG: dict[str, list[str]] = {
