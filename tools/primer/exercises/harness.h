@@ -56,10 +56,13 @@ static inline void primerCopyOnHost(void *to, const void *from, size_t bytes) {
 static inline void primerFill(FILE *input, void *array, size_t bytes, int onDevice) {
     void *staging = malloc(bytes + 1);
     primerRead(input, staging, bytes);
-    if (primerError == cudaSuccess && onDevice)
+    if (primerError == cudaSuccess && onDevice) {
         primerNote(cudaMemcpy(array, staging, bytes, cudaMemcpyHostToDevice));
-    else if (primerError == cudaSuccess)
+        primerNote(
+            cudaDeviceSynchronize()); // Or a non-blocking stream could start before it lands.
+    } else if (primerError == cudaSuccess) {
         primerCopyOnHost(array, staging, bytes);
+    }
     free(staging);
 }
 
