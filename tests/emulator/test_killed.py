@@ -10,11 +10,13 @@ import subprocess
 from cuemu_support import CUEMU, HELLO, HELLO_OUTPUT, RUNNER, CuemuTest, needs
 
 # Stands in for g++ or ar. When it is about to write a file in out/, it writes the start of one and
-# signals its process group, which is that of the cuemu that the test started.
+# signals its process group, which is that of the cuemu that the test started. cuemu finishes an
+# object itself, so with OBJECT set that is done to the compiler's.
 TOOL = """#!/bin/sh
 previous=""
 for word do
-    case $previous:$word in -o:out/* | rcs:out/*)
+    [ "$word" = -c ] && compiles=$OBJECT
+    case $compiles:$previous:$word in *:-o:out/* | *:rcs:out/* | yes:-o:*)
         printf '\\177ELF' > "$word"
         chmod +x "$word"
         kill -s "$SIGNAL" 0 ;;
@@ -48,6 +50,7 @@ class Killed(CuemuTest):
             self.write(f"tools/{tool}", TOOL.format(real=shutil.which(tool)))
             (self.folder / "tools" / tool).chmod(0o755)
         variables = {"PATH": f"{self.folder}/tools:{os.environ['PATH']}", "SIGNAL": ending.name[3:]}
+        variables["OBJECT"] = "yes" if name == "a.o" else ""
         flags = [*GOALS[name], "-ccbin", "g++", "-o", f"out/{name}"]
         self.assertEqual(self.start("a.cu", *flags, variables=variables).returncode, -ending)
 

@@ -24,7 +24,8 @@ class Managed(CaseTest):
 
     def test_pages_on_demand(self):
         self.assertEqual(self.pages("onDemand"), (8 + 2, 0))
-        (line,) = self.report["kernels"][0]["lines"]
+        lines = self.report["kernels"][0]["lines"]
+        (line,) = [line for line in lines if line["counters"]["pagesOnDemand"]]
         self.assertEqual(line["line"], line_of(MODEL, "touch"))
         self.assertEqual(line["counters"]["pagesOnDemand"], 8)
 
