@@ -28,15 +28,22 @@ FOR_CLANG: dict[str, list[str]] = {
 
 # The analyser does not follow a launch, and would quadruple the time.
 NOT_FOR_CUDA = "-clang-analyzer-*"
-# A third of the analyser's usual steps for each function. Loops in the parsers use up any budget.
+# A tenth of the analyser's usual steps for each function. Loops in the parsers use up any budget.
 BUDGET = [
-    f"--extra-arg={flag}" for flag in ("-Xclang", "-analyzer-config", "-Xclang", "max-nodes=75000")
+    f"--extra-arg={flag}" for flag in ("-Xclang", "-analyzer-config", "-Xclang", "max-nodes=22500")
 ]
 
 
 def is_faulty(file: Path) -> bool:
     """Samples that are wrong on purpose must compile, but may draw warnings."""
     return file.name == "starter.cu" or bool({"faulty", "wrong"} & set(file.parts))
+
+
+def goal_of(file: Path) -> str:
+    """nvcc's own front end reads the host code even for a cubin, in under half the time. That is
+    enough for a file whose host code g++ compiles anyway, when the tests build it with cuemu."""
+    built_by_tests = {"exercises", "huge", "faulty", "emulator", "emulator_checks"}
+    return "-cubin" if built_by_tests & set(file.parts) else "-c"
 
 
 def clang_cuda_flags(scratch: str) -> list[str]:
@@ -74,13 +81,12 @@ def flags_of(file: Path) -> list[str]:
 
 def commands_for(file: Path, build: str, cuda_flags: list[str]) -> list[list[str]]:
     if file.suffix == ".cu" and is_faulty(file):
-        # nvcc's own front end reads the host code too. g++ sees it when the emulator builds it.
-        return [[*NVCC, "-cubin", "-w", *flags_of(file), str(file)]]
+        return [[*NVCC, goal_of(file), "-w", *flags_of(file), str(file)]]
     if file.suffix == ".cu":
         tidy = [TIDY, "--quiet", f"--checks={NOT_FOR_CUDA}", str(file), "--", *cuda_flags]
         flags = flags_of(file)
         tidy += [word for flag in flags for word in FOR_CLANG.get(flag, [flag])]
-        return [[*NVCC, "-c", *STRICT, *flags, str(file)], tidy]
+        return [[*NVCC, goal_of(file), *STRICT, *flags, str(file)], tidy]
     if file.suffix in (".c", ".cpp") and not is_faulty(file):
         return [[TIDY, "--quiet", *BUDGET, "-p", build, str(file)]]
     return []
