@@ -72,8 +72,9 @@ const char *emuRaceHint(const Race *race) {
     if (twoWrites && !eitherIs(race, STYLE_ATOMIC) && isLock(race))
         return "if this releases a lock, use atomicExch: a plain store races with the next "
                "holder's.";
-    if (handoffHint(race))
-        return handoffHint(race);
+    const char *handoff = handoffHint(race);
+    if (handoff)
+        return handoff;
     if (eitherIs(race, STYLE_ATOMIC))
         return atomicHint(race);
     if (oneLine && twoWrites && race->updates)

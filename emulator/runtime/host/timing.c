@@ -26,12 +26,11 @@ static Location whereClockIsRead(Location launch) {
 }
 
 static void warnOfClock(const LaunchNote *launch) {
-    Diagnostic *diagnostic = emuDiagnose(NULL, KIND_CLOCK_WITHOUT_WAIT, launch->pc, 0, 0);
+    Diagnostic *diagnostic = emuWarn(NULL, KIND_CLOCK_WITHOUT_WAIT, launch->pc);
     if (!diagnostic)
         return;
     // It is filed under the launch, so that each launch is warned of once.
     diagnostic->shownAt = whereClockIsRead(diagnostic->where);
-    diagnostic->severity = SEVERITY_WARNING;
     emuAppend(&diagnostic->title, "the clock was read while kernel %s was still pending",
               launch->kernel);
     emuAppend(&diagnostic->detail,
@@ -59,14 +58,16 @@ void emuCheckTimedStartUp(void) {
     emuFlushDiagnostics();
 }
 
-static void noteEmulatedTime(Pc pc, Location shownAt) {
+// `pc` is the call that gives the time, or else the work that a clock was read after.
+static void noteEmulatedTime(Pc pc, bool byClock) {
     static bool noted;
     if (noted)
         return;
     noted = true;
     Diagnostic *diagnostic = emuDiagnosticAt(NULL, KIND_EMULATED_TIME, pc, 0);
     diagnostic->severity = SEVERITY_NOTE;
-    diagnostic->shownAt = shownAt;
+    if (byClock)
+        diagnostic->shownAt = whereClockIsRead(emuLocate(pc));
     emuAppend(&diagnostic->title, "this time is the emulator's, and not a GPU's");
     emuAppend(&diagnostic->detail, "the kernel that is faster on a GPU is often slower here");
     emuAppend(
@@ -76,7 +77,7 @@ static void noteEmulatedTime(Pc pc, Location shownAt) {
 }
 
 void emuNoteEmulatedTime(Pc pc) {
-    noteEmulatedTime(pc, (Location){0});
+    noteEmulatedTime(pc, false);
 }
 
 void emuNoteDeviceUsed(const char *call, Pc pc) {
@@ -108,6 +109,6 @@ void emuCheckClockRead(void) {
         startUp.stoppedAt = whereClockIsRead(emuLocate(startUp.pc));
     }
     if (emuLatestWork.serial > startedAt)
-        noteEmulatedTime(emuLatestWork.pc, whereClockIsRead(emuLocate(emuLatestWork.pc)));
+        noteEmulatedTime(emuLatestWork.pc, true);
     emuUnlock();
 }

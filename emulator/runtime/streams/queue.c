@@ -161,6 +161,11 @@ void emuEnqueue(const Operation *operation) {
     }
 }
 
+static void putOutOfReach(const Clock *clock) {
+    joinClocks(&outOfReach, clock);
+    emuWorkUnwaited = !clockCovers(&outOfReach, &issued);
+}
+
 void emuWaitFor(const Clock *clock) {
     if (running)
         return;
@@ -169,8 +174,7 @@ void emuWaitFor(const Clock *clock) {
         latest = MAX(latest, clock->serials[slot]);
     runUpTo(latest, clock);
     joinClocks(&emuHostClock, clock);
-    joinClocks(&outOfReach, clock);
-    emuWorkUnwaited = !clockCovers(&outOfReach, &issued);
+    putOutOfReach(clock);
     emuForgetHostView();
     emuFlushDeviceOutput();
     for (Device *device = emuDevices; device < emuDevices + MAX_DEVICES; device++)
@@ -180,8 +184,7 @@ void emuWaitFor(const Clock *clock) {
 void emuStage(const Clock *clock) {
     emuRunQueue();
     emuForgetHostView();
-    joinClocks(&outOfReach, clock);
-    emuWorkUnwaited = !clockCovers(&outOfReach, &issued);
+    putOutOfReach(clock);
 }
 
 void emuLearnOfHostFunctions(void) {
