@@ -45,6 +45,16 @@ target_sources(cuemu PRIVATE "${stamp}")
 add_dependencies(cuemu cuemu_runtime)
 set_property(TARGET cuemu PROPERTY LINK_DEPENDS "${stamp}" "${home}/libcuemu_runtime.a")
 
+# See driver/precompiled.c. What this stores names the build folder, so it is not installed.
+if(NOT clang AND NOT CMAKE_CROSSCOMPILING)
+  set(empty "${CMAKE_CURRENT_BINARY_DIR}/empty.cu")
+  file(CONFIGURE OUTPUT "${empty}" CONTENT "\n")
+  add_custom_command(TARGET cuemu POST_BUILD VERBATIM
+    COMMAND "${CMAKE_COMMAND}" -E rm -rf "${home}/precompiled"
+    COMMAND "${CMAKE_COMMAND}" -E make_directory "${home}/precompiled"
+    COMMAND cuemu --precompile "${empty}")
+endif()
+
 # The headers stay out of PREFIX/include, where they could hide a real toolkit's.
 install(TARGETS cuemu RUNTIME DESTINATION bin COMPONENT cuemu)
 install(TARGETS cuemu_runtime ARCHIVE DESTINATION lib/cuemu COMPONENT cuemu)

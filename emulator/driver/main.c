@@ -1,6 +1,7 @@
 // cuemu: takes nvcc's command line, and builds a program whose kernels run on the CPU.
 #include "driver/dependencies.h"
 #include "driver/objects.h"
+#include "driver/precompiled.h"
 #include "driver/process.h"
 #include "driver/translate.h"
 #include "support/files.h"
@@ -122,9 +123,22 @@ static int runHostStep(char **argv, int argc) {
     return runCommand(hostCommand(findToolchain(argv[0], &options), words), NULL);
 }
 
+// `cuemu --precompile EMPTY.cu` is a step of cuemu's own build.
+static int runPrecompileStep(char **argv, int argc) {
+    Options options = parseOptions(argc - 1, argv + 1);
+    Toolchain toolchain = findToolchain(argv[0], &options);
+    Unit unit = preprocess(toolchain, &options, options.inputs.items[0]);
+    rewrite(toolchain, &options, &unit);
+    storePrelude(toolchain, compileCommand(toolchain, &options, unit.language, unit.hasHooks),
+                 unit.text);
+    return EXIT_SUCCESS;
+}
+
 int main(int argc, char **argv) {
     if (argc > 2 && equal(argv[1], "--host"))
         return runHostStep(argv, argc);
+    if (argc > 2 && equal(argv[1], "--precompile"))
+        return runPrecompileStep(argv, argc);
     Options options = parseOptions(argc, argv);
     echoCommands(options.verbose);
     Toolchain toolchain = findToolchain(argv[0], &options);

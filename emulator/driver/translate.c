@@ -3,6 +3,7 @@
 #include "driver/cccl.h"
 #include "driver/compiler_output.h"
 #include "driver/nvcc_verdict.h"
+#include "driver/precompiled.h"
 #include "driver/process.h"
 #include "rewriter/architecture.h"
 #include "rewriter/lexer.h"
@@ -75,7 +76,15 @@ static Strings preprocessWithCccl(Toolchain toolchain, const Options *options, U
 
 static bool mentionsArchitecture(const char *path) {
     Text text;
-    return !readFile(path, LARGEST_PREPROCESSED, &text) && strstr(text.data, "__CUDA_ARCH__");
+    if (readFile(path, LARGEST_PREPROCESSED, &text) || !strstr(text.data, "__CUDA_ARCH__"))
+        return false;
+    Strings lines = split(text.data, "\r\n");
+    for (size_t i = 0; i < lines.count; i++) {
+        const char *line = lines.items[i] + strspn(lines.items[i], " \t");
+        if (!startsWith(line, "//") && strstr(line, "__CUDA_ARCH__"))
+            return true;
+    }
+    return false;
 }
 
 static bool needsDevicePass(const Unit *unit, Inclusions inclusions) {
@@ -142,13 +151,28 @@ static bool choosesInstructions(Text text) {
     return false;
 }
 
-void compile(Toolchain toolchain, const Options *options, const Unit *unit, const char *object) {
+static ToolRun tryCompiler(Strings command, Text text, const char *object) {
     const char *input = scratchPath(".ii");
-    writeFile(input, unit->text);
+    writeFile(input, text);
+    Strings copy = {0};
+    addItems(&copy, command);
+    return tryTool(copy, input, object);
+}
+
+// As after an upgrade of g++, which reads only its own version's precompiled headers.
+static bool refusedPrelude(ToolRun run) {
+    const char *said = run.messages.data;
+    return run.status != 0 && (strstr(said, "PCH") || strstr(said, "internal compiler error"));
+}
+
+void compile(Toolchain toolchain, const Options *options, const Unit *unit, const char *object) {
     Strings command = compileCommand(toolchain, options, unit->language, unit->hasHooks);
     if (!toolchain.isClang && choosesInstructions(unit->text))
         addItem(&command, "-fno-ipa-ra");
-    runTool(command, input, object);
+    Text text = unit->text;
+    bool shortened = useStoredPrelude(toolchain, command, &text);
+    ToolRun run = tryCompiler(command, text, object);
+    acceptRun(shortened && refusedPrelude(run) ? tryCompiler(command, unit->text, object) : run);
     if (unit->language == LANGUAGE_CUDA)
         warnOfNvccVerdict(toolchain, options, unit, object);
 }

@@ -143,6 +143,7 @@ int main() { show<<<1, 1>>>(3.0f); return cudaDeviceSynchronize(); }
     def test_ordinary_code_is_compiled_once(self):
         source = """\
 #include <stdio.h>
+  // A comment may name __CUDA_ARCH__.
 int n = 4;
 struct Timer { Timer() {} double seconds() { return 0; } };
 template <class T> __global__ void k(T *p, int n, double x) {

@@ -104,12 +104,15 @@ def set_up(backend: str, view: bubblewrap.View | None, limits: Limits) -> Iterat
         setup = Setup(
             scratch, backend, sandbox.Settings(view, limits, copies, scratch / "gpu.lock")
         )
-        size = sum(path.stat().st_size for path in (cuemu.parents[1] / "lib/cuemu").rglob("*"))
+        home = cuemu.parents[1] / "lib/cuemu"
+        bound = "*.gch"  # A precompiled header works only in the folder where it was made.
+        size = sum(path.stat().st_size for path in home.rglob("*") if not path.match(bound))
         files.require_room(scratch.parent, size)
         setup.cuemu.parent.mkdir(parents=True)
         shutil.copy(cuemu, setup.cuemu)
         # Not the whole prefix, which may be a build folder with the solutions in it.
-        shutil.copytree(cuemu.parents[1] / "lib/cuemu", setup.cuemu.parents[1] / "lib/cuemu")
+        copy = setup.cuemu.parents[1] / "lib/cuemu"
+        shutil.copytree(home, copy, ignore=shutil.ignore_patterns(bound))
         shutil.copytree(common, scratch / "common")
         for path in scratch.rglob("*"):
             path.chmod(0o755)
