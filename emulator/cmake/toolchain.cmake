@@ -42,7 +42,7 @@ function(_cuemu_lay_out_toolkit top)
   # They are empty. The runtime has the libraries that the emulator has, and cuemu refuses any
   # other by name, at its #include.
   foreach(name cuda cudart cudadevrt culibos cublas cublasLt cufft curand cusolver cusparse nccl
-               nvJitLink nvrtc nvToolsExt)
+               nvJitLink nvrtc nvToolsExt sanitizer-public)
     foreach(kind "" _static)
       file(CONFIGURE OUTPUT "${top}/lib64/lib${name}${kind}.a" CONTENT "!<arch>\n")
     endforeach()

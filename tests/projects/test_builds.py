@@ -1,6 +1,7 @@
 """One small project of CUDA, C++ and C, built by `primer run`, by make and by CMake."""
 
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -126,7 +127,10 @@ class Project(PrimerTest):
         cmake = os.environ.get("PRIMER_CMAKE", "cmake")
         option = ["--toolchain", ROOT / "emulator/cmake/toolchain.cmake"]
         saves_time = f"-DCUEMU={toolchain.cuemu()}"
-        self.assertEqual(self.call(0, cmake, "-B", "build", *option, saves_time).stderr, "")
+        installed = self.write("real-toolkit/lib64/libsanitizer-public.so", "").parents[1]
+        configure = ["env", f"CUDA_PATH={installed}", cmake, "-B", "build", *option, saves_time]
+        self.assertEqual(self.call(0, *configure).stderr, "")
         self.assertEqual(self.call(0, cmake, "--build", "build").stderr, "")
         self.assert_works_and_is_checked("build/app")
-        self.assertNotIn("/usr/local/cuda", (self.scratch / "build/CMakeCache.txt").read_text())
+        cache = (self.scratch / "build/CMakeCache.txt").read_text()
+        self.assertEqual(re.findall(".*(?:/usr/local/cuda|real-toolkit).*", cache), [])
