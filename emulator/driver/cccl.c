@@ -120,8 +120,8 @@ Strings ccclFlags(const char *folder, unsigned parts) {
 
 // NULL for a header that works here.
 static const char *refusalOf(const char *header) {
-    const char *needGpu = "cuda/barrier cuda/std/barrier cuda/latch cuda/std/latch cuda/semaphore "
-                          "cuda/std/semaphore cuda/pipeline cuda/ptx cuda/annotated_ptr cuda/warp "
+    const char *needGpu = "cuda/std/barrier cuda/latch cuda/std/latch cuda/semaphore "
+                          "cuda/std/semaphore cuda/ptx cuda/annotated_ptr cuda/warp "
                           "cuda/discard_memory cuda/work_stealing cuda/memory_resource";
     if (startsWith(header, "cub/"))
         return format("this part of CUB (%s)", header);

@@ -35,6 +35,9 @@ typedef double2 cuDoubleComplex;
     static inline Complex cuCmul##f(Complex a, Complex b) {                                        \
         return make_##Complex(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);                       \
     }                                                                                              \
+    static inline Complex cuCfma##f(Complex a, Complex b, Complex c) {                             \
+        return cuCadd##f(cuCmul##f(a, b), c);                                                      \
+    }                                                                                              \
     /* Dividing by the length twice avoids its square, which could overflow. */                    \
     static inline Complex cuCdiv##f(Complex a, Complex b) {                                        \
         T length = cuCabs##f(b);                                                                   \
@@ -45,5 +48,12 @@ CUEMU_DEFINE_COMPLEX(cuFloatComplex, float, f)
 CUEMU_DEFINE_COMPLEX(cuDoubleComplex, double, )
 
 #define make_cuComplex make_cuFloatComplex
+
+static inline cuDoubleComplex cuComplexFloatToDouble(cuFloatComplex z) {
+    return make_cuDoubleComplex(z.x, z.y);
+}
+static inline cuFloatComplex cuComplexDoubleToFloat(cuDoubleComplex z) {
+    return make_cuFloatComplex((float)z.x, (float)z.y);
+}
 
 #endif

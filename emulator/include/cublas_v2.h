@@ -39,7 +39,12 @@ typedef __half_raw cuemuBlasHalf;
 typedef enum { CUEMU_BLAS_STATUSES(CUEMU_BLAS_STATUS) } cublasStatus_t;
 CUEMU_NOTICE_DISCARDED(cublasStatus_t)
 
-typedef enum { CUBLAS_OP_N, CUBLAS_OP_T, CUBLAS_OP_C } cublasOperation_t;
+typedef enum {
+    CUBLAS_OP_N,
+    CUBLAS_OP_T,
+    CUBLAS_OP_C,
+    CUBLAS_OP_HERMITAN = CUBLAS_OP_C
+} cublasOperation_t;
 typedef enum {
     CUBLAS_FILL_MODE_LOWER,
     CUBLAS_FILL_MODE_UPPER,
@@ -72,25 +77,33 @@ typedef enum {
     CUBLAS_COMPUTE_32F_FAST_TF32 = 77
 } cublasComputeType_t;
 
+// clang-format off
+#define CUEMU_FIRST_ALGORITHMS(X)                                                                  \
+    X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14) X(15)
+#define CUEMU_ALGORITHMS(X) CUEMU_FIRST_ALGORITHMS(X) X(16) X(17) X(18) X(19) X(20) X(21) X(22) X(23)
+// clang-format on
+#define CUEMU_ALGORITHM(n) CUBLAS_GEMM_ALGO##n = n,
+#define CUEMU_TENSOR_ALGORITHM(n) CUBLAS_GEMM_ALGO##n##_TENSOR_OP = 100 + n,
 typedef enum {
+    CUEMU_ALGORITHMS(CUEMU_ALGORITHM)              // All are the same here.
+    CUEMU_FIRST_ALGORITHMS(CUEMU_TENSOR_ALGORITHM) //
     CUBLAS_GEMM_DEFAULT = -1,
     CUBLAS_GEMM_DFALT = -1,
-    CUBLAS_GEMM_ALGO0 = 0,
     CUBLAS_GEMM_DEFAULT_TENSOR_OP = 99,
-    CUBLAS_GEMM_DFALT_TENSOR_OP = 99,
-    CUBLAS_GEMM_ALGO0_TENSOR_OP = 100
+    CUBLAS_GEMM_DFALT_TENSOR_OP = 99
 } cublasGemmAlgo_t;
 
 typedef struct cublasContext *cublasHandle_t;
 typedef cudaDataType cublasDataType_t;
 
-// ---- Handles and copies ----
+// ---- Handles ----
 
 const char *cublasGetStatusName(cublasStatus_t status);
 const char *cublasGetStatusString(cublasStatus_t status);
 cublasStatus_t cublasCreate(cublasHandle_t *handle);
 cublasStatus_t cublasDestroy(cublasHandle_t handle);
 cublasStatus_t cublasGetVersion(cublasHandle_t handle, int *version);
+cublasStatus_t cublasGetProperty(libraryPropertyType type, int *value);
 cublasStatus_t cublasSetWorkspace(cublasHandle_t handle, void *workspace, size_t bytes);
 
 #define CUEMU_BLAS_SETTINGS(X)                                                                     \
@@ -103,105 +116,53 @@ cublasStatus_t cublasSetWorkspace(cublasHandle_t handle, void *workspace, size_t
     cublasStatus_t cublasGet##Name(cublasHandle_t handle, Type *name);
 CUEMU_BLAS_SETTINGS(CUEMU_BLAS_SETTING)
 
-#define CUEMU_BLAS_COPIES(Verb)                                                                    \
-    cublasStatus_t cublas##Verb##Vector(int n, int elementBytes, const void *x, int incx, void *y, \
-                                        int incy);                                                 \
-    cublasStatus_t cublas##Verb##VectorAsync(int n, int elementBytes, const void *x, int incx,     \
-                                             void *y, int incy, cudaStream_t stream);              \
-    cublasStatus_t cublas##Verb##Matrix(int rows, int columns, int elementBytes, const void *A,    \
-                                        int lda, void *B, int ldb);                                \
-    cublasStatus_t cublas##Verb##MatrixAsync(int rows, int columns, int elementBytes,              \
-                                             const void *A, int lda, void *B, int ldb,             \
-                                             cudaStream_t stream);
-CUEMU_BLAS_COPIES(Set)
-CUEMU_BLAS_COPIES(Get)
-
-// ---- Levels 1 to 3: S is for float, D for double and H for half ----
-
-#define CUEMU_BLAS(name, ...) cublasStatus_t cublas##name(cublasHandle_t handle, __VA_ARGS__)
-#define CUEMU_GEMM_SHAPE cublasOperation_t transa, cublasOperation_t transb, int m, int n, int k
-
-// clang-format off
-#define CUEMU_BLAS_GEMM(S, T)                                                                      \
-    CUEMU_BLAS(S##gemm, CUEMU_GEMM_SHAPE, const T *alpha, const T *A, int lda, const T *B,         \
-               int ldb, const T *beta, T *C, int ldc);                                             \
-    CUEMU_BLAS(S##gemmBatched, CUEMU_GEMM_SHAPE, const T *alpha, const T *const A[], int lda,      \
-               const T *const B[], int ldb, const T *beta, T *const C[], int ldc, int batchCount); \
-    CUEMU_BLAS(S##gemmStridedBatched, CUEMU_GEMM_SHAPE, const T *alpha, const T *A, int lda,       \
-               long long strideA, const T *B, int ldb, long long strideB, const T *beta, T *C,     \
-               int ldc, long long strideC, int batchCount);
-
-#define CUEMU_BLAS_LEVELS(S, s, T)                                                                 \
-    CUEMU_BLAS(I##s##amax, int n, const T *x, int incx, int *result);                              \
-    CUEMU_BLAS(I##s##amin, int n, const T *x, int incx, int *result);                              \
-    CUEMU_BLAS(S##asum, int n, const T *x, int incx, T *result);                                   \
-    CUEMU_BLAS(S##nrm2, int n, const T *x, int incx, T *result);                                   \
-    CUEMU_BLAS(S##dot, int n, const T *x, int incx, const T *y, int incy, T *result);              \
-    CUEMU_BLAS(S##axpy, int n, const T *alpha, const T *x, int incx, T *y, int incy);              \
-    CUEMU_BLAS(S##scal, int n, const T *alpha, T *x, int incx);                                    \
-    CUEMU_BLAS(S##copy, int n, const T *x, int incx, T *y, int incy);                              \
-    CUEMU_BLAS(S##swap, int n, T *x, int incx, T *y, int incy);                                    \
-    CUEMU_BLAS(S##rot, int n, T *x, int incx, T *y, int incy, const T *c, const T *sine);          \
-                                                                                                   \
-    CUEMU_BLAS(S##gemv, cublasOperation_t trans, int m, int n, const T *alpha, const T *A,         \
-               int lda, const T *x, int incx, const T *beta, T *y, int incy);                      \
-    CUEMU_BLAS(S##symv, cublasFillMode_t uplo, int n, const T *alpha, const T *A, int lda,         \
-               const T *x, int incx, const T *beta, T *y, int incy);                               \
-    CUEMU_BLAS(S##ger, int m, int n, const T *alpha, const T *x, int incx, const T *y, int incy,   \
-               T *A, int lda);                                                                     \
-    CUEMU_BLAS(S##syr, cublasFillMode_t uplo, int n, const T *alpha, const T *x, int incx, T *A,   \
-               int lda);                                                                           \
-    CUEMU_BLAS(S##syr2, cublasFillMode_t uplo, int n, const T *alpha, const T *x, int incx,        \
-               const T *y, int incy, T *A, int lda);                                               \
-    CUEMU_BLAS(S##trmv, cublasFillMode_t uplo, cublasOperation_t trans, cublasDiagType_t diag,     \
-               int n, const T *A, int lda, T *x, int incx);                                        \
-    CUEMU_BLAS(S##trsv, cublasFillMode_t uplo, cublasOperation_t trans, cublasDiagType_t diag,     \
-               int n, const T *A, int lda, T *x, int incx);                                        \
-                                                                                                   \
-    CUEMU_BLAS_GEMM(S, T)                                                                          \
-    CUEMU_BLAS(S##symm, cublasSideMode_t side, cublasFillMode_t uplo, int m, int n,                \
-               const T *alpha, const T *A, int lda, const T *B, int ldb, const T *beta, T *C,      \
-               int ldc);                                                                           \
-    CUEMU_BLAS(S##syrk, cublasFillMode_t uplo, cublasOperation_t trans, int n, int k,              \
-               const T *alpha, const T *A, int lda, const T *beta, T *C, int ldc);                 \
-    CUEMU_BLAS(S##syr2k, cublasFillMode_t uplo, cublasOperation_t trans, int n, int k,             \
-               const T *alpha, const T *A, int lda, const T *B, int ldb, const T *beta, T *C,      \
-               int ldc);                                                                           \
-    CUEMU_BLAS(S##trmm, cublasSideMode_t side, cublasFillMode_t uplo, cublasOperation_t trans,     \
-               cublasDiagType_t diag, int m, int n, const T *alpha, const T *A, int lda,           \
-               const T *B, int ldb, T *C, int ldc);                                                \
-    CUEMU_BLAS(S##trsm, cublasSideMode_t side, cublasFillMode_t uplo, cublasOperation_t trans,     \
-               cublasDiagType_t diag, int m, int n, const T *alpha, const T *A, int lda, T *B,     \
-               int ldb);                                                                           \
-    CUEMU_BLAS(S##geam, cublasOperation_t transa, cublasOperation_t transb, int m, int n,          \
-               const T *alpha, const T *A, int lda, const T *beta, const T *B, int ldb, T *C,      \
-               int ldc);                                                                           \
-    CUEMU_BLAS(S##dgmm, cublasSideMode_t side, int m, int n, const T *A, int lda, const T *x,      \
-               int incx, T *C, int ldc);
-// clang-format on
 // NOLINTEND(bugprone-macro-parentheses)
 
+// ---- Copies and routines, in both widths ----
+
+#define CUEMU_BLAS(name, ...)                                                                      \
+    cublasStatus_t CUEMU_BLAS_NAME(name)(cublasHandle_t handle, __VA_ARGS__)
+#define CUEMU_GEMM_SHAPE                                                                           \
+    cublasOperation_t transa, cublasOperation_t transb, CUEMU_INT m, CUEMU_INT n, CUEMU_INT k
+
+#define CUEMU_INT int64_t
+#define CUEMU_BLAS_NAME(name) cublas##name##_64
+#include "cuemu/blas_routines.h"
+#undef CUEMU_INT
+#undef CUEMU_BLAS_NAME
+
+#define CUEMU_INT int
+#define CUEMU_BLAS_NAME(name) cublas##name
+#include "cuemu/blas_routines.h"
+
+// NVIDIA's header makes most names macros for ones that end in _v2, and some programs use those.
+#pragma push_macro("CUEMU_BLAS")
+#undef CUEMU_BLAS
+#define CUEMU_BLAS(name, ...)                                                                      \
+    cublasStatus_t cublas##name##_v2(cublasHandle_t handle, __VA_ARGS__) __asm__("cublas" #name)
 CUEMU_BLAS_LEVELS(S, s, float)
 CUEMU_BLAS_LEVELS(D, d, double)
-CUEMU_BLAS_GEMM(H, cuemuBlasHalf)
+#pragma pop_macro("CUEMU_BLAS")
+#define cublasCreate_v2 cublasCreate
+#define cublasDestroy_v2 cublasDestroy
+#define cublasSetStream_v2 cublasSetStream
+#define cublasGetStream_v2 cublasGetStream
+#define cublasSetPointerMode_v2 cublasSetPointerMode
+#define cublasGetPointerMode_v2 cublasGetPointerMode
+#define cublasGetVersion_v2 cublasGetVersion
 
-// ---- Mixed precision ----
+// ---- LU factors of small matrices, in batches. The pivots may be null. ----
 
-CUEMU_BLAS(SgemmEx, CUEMU_GEMM_SHAPE, const float *alpha, const void *A, cudaDataType Atype,
-           int lda, const void *B, cudaDataType Btype, int ldb, const float *beta, void *C,
-           cudaDataType Ctype, int ldc);
-CUEMU_BLAS(GemmEx, CUEMU_GEMM_SHAPE, const void *alpha, const void *A, cudaDataType Atype, int lda,
-           const void *B, cudaDataType Btype, int ldb, const void *beta, void *C,
-           cudaDataType Ctype, int ldc, cublasComputeType_t computeType, cublasGemmAlgo_t algo);
-CUEMU_BLAS(GemmBatchedEx, CUEMU_GEMM_SHAPE, const void *alpha, const void *const A[],
-           cudaDataType Atype, int lda, const void *const B[], cudaDataType Btype, int ldb,
-           const void *beta, void *const C[], cudaDataType Ctype, int ldc, int batchCount,
-           cublasComputeType_t computeType, cublasGemmAlgo_t algo);
-CUEMU_BLAS(GemmStridedBatchedEx, CUEMU_GEMM_SHAPE, const void *alpha, const void *A,
-           cudaDataType Atype, int lda, long long strideA, const void *B, cudaDataType Btype,
-           int ldb, long long strideB, const void *beta, void *C, cudaDataType Ctype, int ldc,
-           long long strideC, int batchCount, cublasComputeType_t computeType,
-           cublasGemmAlgo_t algo);
+// NOLINTBEGIN(bugprone-macro-parentheses): T is a type.
+#define CUEMU_BLAS_FACTORS(S, T)                                                                   \
+    CUEMU_BLAS(S##getrfBatched, int n, T *const A[], int lda, int *P, int *info, int batchSize);   \
+    CUEMU_BLAS(S##getriBatched, int n, const T *const A[], int lda, const int *P, T *const C[],    \
+               int ldc, int *info, int batchSize);                                                 \
+    CUEMU_BLAS(S##getrsBatched, cublasOperation_t trans, int n, int nrhs, const T *const A[],      \
+               int lda, const int *P, T *const B[], int ldb, int *info, int batchSize);
+// NOLINTEND(bugprone-macro-parentheses)
+CUEMU_BLAS_FACTORS(S, float)
+CUEMU_BLAS_FACTORS(D, double)
 
 #ifdef __cplusplus
 }
@@ -232,24 +193,5 @@ CUEMU_BLAS_OLDER(GemmStridedBatchedEx, const void *alpha, const void *A, cudaDat
                                       batchCount, cublasComputeType_t(computeType), algo);
 }
 #endif
-
-// NVIDIA's header makes each name a macro for one that ends in _v2, and some programs use those.
-#define cublasCreate_v2 cublasCreate
-#define cublasDestroy_v2 cublasDestroy
-#define cublasSetStream_v2 cublasSetStream
-#define cublasGetStream_v2 cublasGetStream
-#define cublasSetPointerMode_v2 cublasSetPointerMode
-#define cublasSaxpy_v2 cublasSaxpy
-#define cublasSscal_v2 cublasSscal
-#define cublasSdot_v2 cublasSdot
-#define cublasSnrm2_v2 cublasSnrm2
-#define cublasSgemv_v2 cublasSgemv
-#define cublasSgemm_v2 cublasSgemm
-#define cublasDaxpy_v2 cublasDaxpy
-#define cublasDscal_v2 cublasDscal
-#define cublasDdot_v2 cublasDdot
-#define cublasDnrm2_v2 cublasDnrm2
-#define cublasDgemv_v2 cublasDgemv
-#define cublasDgemm_v2 cublasDgemm
 
 #endif

@@ -54,20 +54,22 @@ typedef double cufftDoubleReal;
 typedef cuComplex cufftComplex;
 typedef cuDoubleComplex cufftDoubleComplex;
 
-cufftResult cufftPlan1d(cufftHandle *plan, int nx, cufftType type, int batch);
-cufftResult cufftPlan2d(cufftHandle *plan, int nx, int ny, cufftType type);
-cufftResult cufftPlan3d(cufftHandle *plan, int nx, int ny, int nz, cufftType type);
-cufftResult cufftPlanMany(cufftHandle *plan, int rank, int *n, int *inembed, int istride, int idist,
-                          int *onembed, int ostride, int odist, cufftType type, int batch);
-
 cufftResult cufftCreate(cufftHandle *plan);
-cufftResult cufftMakePlan1d(cufftHandle plan, int nx, cufftType type, int batch, size_t *workSize);
-cufftResult cufftMakePlan2d(cufftHandle plan, int nx, int ny, cufftType type, size_t *workSize);
-cufftResult cufftMakePlan3d(cufftHandle plan, int nx, int ny, int nz, cufftType type,
-                            size_t *workSize);
-cufftResult cufftMakePlanMany(cufftHandle plan, int rank, int *n, int *inembed, int istride,
-                              int idist, int *onembed, int ostride, int odist, cufftType type,
-                              int batch, size_t *workSize);
+
+#define CUEMU_FFT_PLANNERS(suffix, ...)                                                            \
+    cufftResult cufftPlan##suffix(cufftHandle *plan, __VA_ARGS__);                                 \
+    cufftResult cufftMakePlan##suffix(cufftHandle plan, __VA_ARGS__, size_t *workSize);            \
+    cufftResult cufftGetSize##suffix(cufftHandle plan, __VA_ARGS__, size_t *workSize);             \
+    cufftResult cufftEstimate##suffix(__VA_ARGS__, size_t *workSize);
+CUEMU_FFT_PLANNERS(1d, int nx, cufftType type, int batch)
+CUEMU_FFT_PLANNERS(2d, int nx, int ny, cufftType type)
+CUEMU_FFT_PLANNERS(3d, int nx, int ny, int nz, cufftType type)
+CUEMU_FFT_PLANNERS(Many, int rank, int *n, int *inembed, int istride, int idist, int *onembed,
+                   int ostride, int odist, cufftType type, int batch)
+cufftResult cufftMakePlanMany64(cufftHandle plan, int rank, long long *n, long long *inembed,
+                                long long istride, long long idist, long long *onembed,
+                                long long ostride, long long odist, cufftType type, long long batch,
+                                size_t *workSize);
 
 cufftResult cufftGetSize(cufftHandle plan, size_t *workSize);
 cufftResult cufftSetAutoAllocation(cufftHandle plan, int allocates);

@@ -199,6 +199,19 @@ CUEMU_INLINE double curand_log_normal_double(State *state, double mean, double d
                              curand_log_normal2_double(state, mean, deviation));
 }
 
+// A large mean gives all but a normal distribution. For a small one, this counts the events before
+// their exponential gaps add up to the mean, by multiplying uniform numbers.
+template <class State> CUEMU_INLINE unsigned curand_poisson(State *state, double mean) {
+    if (mean > 4000)
+        return unsigned(sqrt(mean) * curand_normal_double(state) + mean + 0.5);
+    if (mean >= 64)
+        cuemuUnsupported("curand_poisson with a mean from 64 to 4000");
+    unsigned events = 0;
+    for (float left = expf(float(mean)); (left *= curand_uniform(state)) > 1;)
+        events++;
+    return events;
+}
+
 // ---- Several at once, from Philox ----
 
 CUEMU_INLINE uint4 curand4(curandStatePhilox4_32_10 *state) {

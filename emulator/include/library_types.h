@@ -14,7 +14,8 @@ typedef enum cudaDataType_t {
     CUDA_C_16F = 6,
     CUDA_R_8U = 8,
     CUDA_R_32I = 10,
-    CUDA_R_16BF = 14
+    CUDA_R_16BF = 14,
+    CUDA_R_64I = 24
 } cudaDataType,
     cudaDataType_t;
 

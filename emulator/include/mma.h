@@ -99,6 +99,11 @@ template <class Use, int m, int n, int k, class T, class Layout = void> struct f
     };
     alignas(8) storage_element_type x[num_elements];
 
+    CUEMU_INLINE void cuemuLeaveUnset() {
+        if constexpr (cuemuShape::isSum)
+            __builtin_memset(static_cast<void *>(x), CUEMU_UNSET_FRAGMENT, sizeof x);
+    }
+
     CUEMU_INLINE void cuemuLoad(const storage_element_type *matrix, unsigned stride, bool byRows) {
         cuemuShape::forEach(
             "load_matrix_sync", matrix, stride, byRows,

@@ -5,6 +5,8 @@
 //     float w[9]; sort(w, 9);     float cuemuValue_w[9]; auto &w = (a copy between margins);
 //     float sum; sum += x;        float sum; cuemuReadUnset("sum"), sum += x;
 //
+// A WMMA accumulator is such a sum too. It gets a value that mma_sync knows.
+//
 // It goes by names, so wherever a name might mean something else it leaves the code alone.
 #include "rewriter/passes.h"
 
@@ -133,6 +135,13 @@ static void watchFirstUse(const Local *local) {
     insertBefore(first, format("::cuemuReadUnset(%s), ", quoted(textOf(first))));
 }
 
+static bool isPassedToMma(const Local *local) {
+    for (Token *token = local->semicolon; token < local->endOfScope; token++)
+        if (is(token, "mma_sync") && is(token + 1, "(") && nextUse(local, token) < token[1].partner)
+            return true;
+    return false;
+}
+
 // The first name that `std::size_t a, b[4];` declares; NULL if the statement is anything else.
 static Token *firstDeclared(Token *first, Token *semicolon) {
     Token *token = first, *close;
@@ -161,12 +170,15 @@ static int watchStatement(const Declaration *function, Token *first, Token *endO
         end = findAtDepth(name, semicolon, ",");
         Local local = {function, name, semicolon, endOfScope, .isNumber = isNumber};
         Token *after = skipSubscripts(name + 1, &local.dimensions);
+        const char *spelling = textOf(name);
         local.isInitialized = after < end;
         if (name->kind == TOKEN_WORD && isAny(after, ", ; = {")) {
             if (local.dimensions > 0)
                 watchArray(&local);
             if (local.isNumber && !local.isInitialized)
                 watchFirstUse(&local);
+            if (!local.isNumber && !local.isInitialized && isPassedToMma(&local))
+                insertAfter(semicolon, format(" ::cuemu::leaveUnset(%s, 0);", spelling));
         }
         if (count == MOST_LOCALS || findAtDepth(after, end, "<") < end)
             break; // The comma may belong to a template's arguments.

@@ -124,6 +124,8 @@ const char *translateAccess(const Instruction *instruction) {
         return translateAsyncCopy(instruction);
     if (isListed(opcode, "prefetch prefetchu") && hasOnlyModifiers(instruction, "global L1 L2"))
         return "";
+    if (equal(opcode, "createpolicy") && instruction->operands.count > 0)
+        return assignBits(operandAt(instruction, 0), "0");
     if (isListed(opcode, "membar fence") && hasOnlyModifiers(instruction, "gl sc acq_rel " SCOPES))
         return fenceOf(instruction);
     if (instruction->types.count != 1 || equal(instruction->types.items[0], "pred"))

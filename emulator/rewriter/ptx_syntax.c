@@ -203,7 +203,7 @@ static Instruction splitInstructionName(const char *name) {
     Instruction instruction = {.opcode = words.items[0]};
     for (size_t i = 1; i < words.count; i++) {
         const char *word = equal(words.items[i], "shared::cta") ? "shared" : words.items[i];
-        if (!startsWith(word, "L1::") && !(startsWith(word, "L2::") && !strstr(word, "hint")))
+        if (!startsWith(word, "L1::") && !startsWith(word, "L2::"))
             addItem(cppTypeOf(word) ? &instruction.types : &instruction.modifiers, word);
     }
     return instruction;
@@ -222,6 +222,8 @@ static const char *readInstruction(PtxReader *reader, const char *name) {
     for (bool more = *reader->next != ';'; more && *reader->next; more = acceptSign(reader, ','))
         APPEND(instruction.operands,
                readPtxOperand(reader, types.count ? types.items[types.count - 1] : "b32"));
+    if (strstr(name, ".L2::cache_hint") && instruction.operands.count > 0)
+        instruction.operands.count--; // The last is a cache policy, which changes no result.
 
     const char *(*const translators[])(const Instruction *) = {
         translateArithmetic, translateConversion, translateAccess, translateTeamwork};

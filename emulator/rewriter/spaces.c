@@ -90,6 +90,9 @@ static void checkCall(const Checker *checker, const Declaration *caller, Token *
                              : format("mark %s __device__, or __host__ __device__ if the host "
                                       "calls it too.",
                                       textOf(name));
+        if (is(name, "cudaDeviceSynchronize"))
+            hint = "since CUDA 12 a kernel cannot wait for its children. Put what must follow them "
+                   "in a kernel of its own, and launch that into cudaStreamTailLaunch.";
     }
     if (callee && !mayBeLocal(caller, name))
         errorAt(name->place, hint, "%s cannot call %s", describeCaller(caller), callee);

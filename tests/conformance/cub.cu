@@ -127,6 +127,24 @@ __global__ void blockSort(const int *in, int *keysOut, int *valuesOut, int n) {
     cub::StoreDirectStriped<THREADS>(t, keysOut, keys);
 }
 
+__global__ void blockMoves(const int *in, int *out) {
+    using Exchange = cub::BlockExchange<int, THREADS, ITEMS>;
+    using Histogram = cub::BlockHistogram<int, THREADS, ITEMS, 8, cub::BLOCK_HISTO_ATOMIC>;
+    __shared__ Exchange::TempStorage forExchange;
+    __shared__ Histogram::TempStorage forHistogram;
+    int t = (int)threadIdx.x, items[ITEMS], ranks[ITEMS];
+    cub::LoadDirectStriped<THREADS>(t, in, items, 200, -5);
+    Exchange(forExchange).StripedToBlocked(items, items);
+    __syncthreads();
+    for (int i = 0; i < ITEMS; i++)
+        ranks[i] = (t * ITEMS + i) * 7 % TILE;
+    Exchange(forExchange).ScatterToStriped(items, ranks);
+    cub::StoreDirectBlocked(t, out, items);
+    for (int &item : items)
+        item &= 7;
+    Histogram(forHistogram).Histogram(items, out + TILE);
+}
+
 // Asks for the size of the scratch memory, and then makes the call.
 #define CALL(function, ...)                                                                        \
     do {                                                                                           \
@@ -173,6 +191,18 @@ static void orders(int n) {
     show("run lengths", d_out + ROOM, count());
 }
 
+static void neighbours(int n) {
+    CALL(DevicePartition::If, d_in, d_out, d_count, n, IsOdd());
+    show("DevicePartition", d_out, n);
+    CALL(DeviceAdjacentDifference::SubtractLeft, d_out, n);
+    show("SubtractLeft", d_out, n);
+    cub::DeviceTransform::Transform(d_in, d_more, n, IsOdd());
+    CALL(DeviceScan::InclusiveSumByKey, d_more, d_in, d_out, n);
+    show("InclusiveSumByKey", d_out, n);
+    CALL(DeviceScan::ExclusiveScanByKey, d_more, d_in, d_out, Larger(), 7, n);
+    show("ExclusiveScanByKey", d_out, n);
+}
+
 static void floatKeys() {
     float keys[] = {1.5f, -0.0f, -INFINITY, 0.0f, -2.0f, INFINITY, -0.0f, 1.5f};
     float *d_keys = (float *)d_more;
@@ -207,6 +237,10 @@ int main() {
         orders(n);
     }
     floatKeys();
+    blockMoves<<<1, THREADS>>>(d_in, d_out);
+    show("BlockExchange", d_out, TILE);
+    show("BlockHistogram", d_out + TILE, 8);
+    neighbours(301);
     for (int *array : {d_in, d_out, d_more, d_count})
         cudaFree(array);
     return 0;

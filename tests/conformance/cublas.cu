@@ -149,6 +149,41 @@ void tryHalves() {
                         CUDA_R_16F, 9, CUDA_R_32F, CUBLAS_GEMM_DEFAULT));
 }
 
+void tryWideSizes() {
+    Data<float> a(1), b(2), c(3);
+    float alpha = 2, host[3] = {1, 2, 3};
+    int64_t largest = -1;
+    c.show("gemm_64", cublasSgemm_64(h, N, TR, 5, 7, 3, &alpha, a, LD, b, 8, &alpha, c, 9));
+    c.show("SetVector_64", cublasSetVector_64(3, sizeof(float), host, 1, c, 2));
+    c.show("copy_v2", cublasScopy_v2(h, 9, a, 1, c, 2));
+    STATUS(cublasIsamax_64(h, 99, a, 3, &largest));
+    printf("at %lld\n", (long long)largest);
+}
+
+// The first matrix needs two swaps of rows, and its factors are exact. The second is singular.
+template <class T> void tryFactors() {
+    T host[] = {1, 2, 4, 5, 1, 4, 6, 5, 8, 1, 2, 4, 2, 4, 8, 1, 1, 2};
+    Data<T> a(1), c(2);
+    Results<T *> members(3);
+    Results<int> pivots(6), info(2);
+    T *pointers[] = {a, a + 9, c}, **A = members.device, **C = A + 2;
+    MUST(cudaMemcpy(a, host, sizeof host, cudaMemcpyHostToDevice));
+    MUST(cudaMemcpy(A, pointers, sizeof pointers, cudaMemcpyHostToDevice));
+    int *P = pivots.device, status = -1;
+    pick<T>(cublasSgetrfBatched, cublasDgetrfBatched)(h, 3, A, 3, P, info.device, 2);
+    info.print("getrf's info", 2);
+    pick<T>(cublasSgetriBatched, cublasDgetriBatched)(h, 3, A, 3, P, C, 4, info.device, 1);
+    c.print("inverse", 12, " %.5f");
+    for (cublasOperation_t op : {N, TR}) {
+        c.reset();
+        pick<T>(cublasSgetrsBatched, cublasDgetrsBatched)(h, op, 3, 2, A, 3, P, C, 3, &status, 1);
+        printf("%d ", status);
+        c.print("solutions", 6, " %.5f");
+    }
+    a.print("factors", 9, " %g");
+    pivots.print("pivots", 3);
+}
+
 void tryStreamsAndCopies() {
     Data<float> a(1), c(3);
     float host[12] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}, alpha = 2;
@@ -190,6 +225,9 @@ int main() {
     tryAll<float>({0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15});
     tryAll<double>({0, 3, 6, 13});
     tryHalves();
+    tryWideSizes();
+    tryFactors<float>();
+    tryFactors<double>();
     tryStreamsAndCopies();
     tryStatuses();
     STATUS(cublasDestroy(h));

@@ -3,7 +3,7 @@
 //   nvcc cufft.cu -lcufft
 #include "digest.h"
 
-#include <cufft.h>
+#include <cufftXt.h>
 #include <math.h>
 
 #define STATUS(...) printf("%s -> %d\n", #__VA_ARGS__, int(__VA_ARGS__))
@@ -133,13 +133,33 @@ void tryPlans() {
     cufftHandle plan;
     size_t bytes;
     STATUS(cufftPlan1d(&plan, 0, CUFFT_C2C, 1));
-    STATUS(cufftPlan2d(&plan, 8, -8, CUFFT_C2C));
+    STATUS(cufftEstimate2d(8, 8, CUFFT_D2Z, &bytes));
     STATUS(cufftCreate(&plan));
     STATUS(cufftMakePlan1d(plan, 8, CUFFT_R2C, 1, &bytes));
     STATUS(cufftExecR2C(plan, (cufftReal *)d, d + 8));
     STATUS(cufftDestroy(plan));
     STATUS(cufftDestroy(plan));
     SHOW(cudaDeviceSynchronize());
+}
+
+void tryExtended() {
+    float host[] = {1, 2, 4, 8, 0, 0};
+    Results<float> data(6);
+    MUST(cudaMemcpy(data.device, host, sizeof host, cudaMemcpyHostToDevice));
+    cufftHandle there, back;
+    long long n = 4;
+    size_t bytes;
+    cufftCreate(&there);
+    cufftCreate(&back);
+    printf("extended: %d", cufftXtMakePlanMany(there, 1, &n, nullptr, 1, 1, CUDA_R_32F, nullptr, 1,
+                                               1, CUDA_C_32F, 1, &bytes, CUDA_C_32F));
+    printf(" %d",
+           cufftMakePlanMany64(back, 1, &n, nullptr, 1, 1, nullptr, 1, 1, CUFFT_C2R, 1, &bytes));
+    printf(" %d", cufftXtExec(there, data.device, data.device, CUFFT_FORWARD));
+    printf(" %d, ", cufftXtExec(back, data.device, data.device, CUFFT_INVERSE));
+    data.print("there and back", 4, " %.2f");
+    cufftDestroy(there);
+    cufftDestroy(back);
 }
 
 int main() {
@@ -161,4 +181,5 @@ int main() {
         tryTransform<double>(shape, CUFFT_Z2D, CUFFT_INVERSE);
     }
     tryPlans();
+    tryExtended();
 }

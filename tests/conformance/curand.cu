@@ -57,6 +57,13 @@ __global__ void drawFours(double *out) {
     *out++ = curand(&state);
 }
 
+__global__ void drawPoisson(double *out) {
+    curandState state;
+    curand_init(1234, 5, 0, &state);
+    for (int i = 0; i < 12; i++)
+        out[i] = curand_poisson(&state, i < 8 ? 0.5 + 9 * i - i % 2 : 5000);
+}
+
 template <class State> void tryDeviceApi(const char *name) {
     printf("%s: a state has %zu bytes\n", name, sizeof(State));
     Results<State> states(THREADS);
@@ -161,9 +168,11 @@ int main() {
     tryDeviceApi<curandState>("XORWOW");
     tryDeviceApi<curandStateMRG32k3a>("MRG32k3a");
     tryDeviceApi<Philox>("Philox");
-    Results<double> out(6);
+    Results<double> out(12);
     drawFours<<<1, 1>>>(out.device);
     out.print("fours", 6, " %.2f");
+    drawPoisson<<<1, 1>>>(out.device);
+    out.print("Poisson", 12, " %g");
     tryHostApi("XORWOW", CURAND_RNG_PSEUDO_DEFAULT);
     tryHostApi("MRG32k3a", CURAND_RNG_PSEUDO_MRG32K3A);
     tryHostApi("Philox", CURAND_RNG_PSEUDO_PHILOX4_32_10);

@@ -91,6 +91,12 @@ static void graphs(cudaStream_t stream) {
     cudaGraphExecUpdateResultInfo info;
     MUST(cudaGraphExecUpdate(executable, graph, &info));
     launch("updated");
+    set.value = 9;
+    MUST(cudaGraphExecMemsetNodeSetParams(executable, fill, &set));
+    call.userData = h + 1;
+    MUST(cudaGraphExecHostNodeSetParams(executable, host, &call));
+    launch("with another fill and host call");
+    show("a fill's parameters for a kernel", cudaGraphMemsetNodeSetParams(last, &set));
     show("an update with another shape", cudaGraphExecUpdate(executable, child, &info));
     printf("its result: %d\n", (int)info.result);
 
@@ -174,7 +180,7 @@ static void pools(cudaStream_t stream) {
     MUST(cudaMallocAsync(&b, 1 << 20, stream));
     printPool("two from its own pool", own);
     MUST(cudaFreeAsync(a, stream));
-    MUST(cudaFree(b));
+    MUST(cudaFreeAsync(b, stream));
     MUST(cudaStreamSynchronize(stream));
     printPool("kept", own);
     MUST(cudaMemPoolTrimTo(own, 0));

@@ -137,7 +137,9 @@ __global__ void loadsAndStores(int *out, const int *in) {
         : "=r"(address)
         : "l"(tile));
     int4 v;
-    asm volatile("ld.global.nc.L1::no_allocate.v4.s32 {%0, %1, %2, %3}, [%4+16];"
+    asm volatile("{ .reg .b64 policy; createpolicy.fractional.L2::evict_first.b64 policy, 0.5;"
+                 "ld.global.nc.L1::no_allocate.L2::cache_hint.v4.s32 {%0, %1, %2, %3}, [%4+16],"
+                 "policy; }"
                  : "=r"(v.x), "=r"(v.y), "=r"(v.z), "=r"(v.w)
                  : "l"(in));
     asm volatile("st.shared.v4.b32 [%0 + %5], {%4, %3, %2, %1};" ::"r"(address), "r"(v.x), "r"(v.y),

@@ -1,6 +1,5 @@
-// Texture objects over arrays, pitched and linear memory. Coordinates are multiples of a quarter of
-// a texel and texels are small whole numbers, so every blend is exact and follows from CUDA's
-// guide.
+// Texture objects over arrays, pitched and linear memory, and a surface. Coordinates are multiples
+// of a quarter of a texel and texels are small whole numbers, so every blend is exact.
 #include "conformance.h"
 
 __global__ void sweep(cudaTextureObject_t texture, float scale) {
@@ -96,7 +95,40 @@ static void otherResources() {
     MUST(cudaFree(run.devPtr));
 }
 
+__global__ void useSurface(cudaSurfaceObject_t surface) {
+    float corner;
+    surf2Dread(&corner, surface, 8, 1);
+    surf2Dwrite(corner + 1, surface, 4, 0);
+    surf2Dwrite(-1.0f, surface, 12, 0, cudaBoundaryModeZero);
+    printf("surface: %g, outside %g %g\n", corner,
+           surf2Dread<float>(surface, -4, 7, cudaBoundaryModeClamp),
+           surf2Dread<float>(surface, 0, 2, cudaBoundaryModeZero));
+}
+
+static void surfaces() {
+    float texels[] = {1, 2, 3, 4, 5, 6};
+    cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
+    cudaResourceDesc resource = {};
+    cudaArray_t &array = resource.res.array.array;
+    MUST(cudaMallocArray(&array, &format, 3, 2, cudaArraySurfaceLoadStore));
+    MUST(cudaMemcpy2DToArray(array, 0, 0, texels, 12, 12, 2, cudaMemcpyHostToDevice));
+    cudaSurfaceObject_t surface;
+    MUST(cudaCreateSurfaceObject(&surface, &resource));
+    useSurface<<<1, 1>>>(surface);
+    finishKernels();
+    MUST(cudaMemcpy2DFromArray(texels, 12, array, 0, 0, 12, 2, cudaMemcpyDeviceToHost));
+    printf("written: %g %g %g %g\n", texels[0], texels[1], texels[2], texels[3]);
+    MUST(cudaDestroySurfaceObject(surface));
+    MUST(cudaFreeArray(array));
+
+    MUST(cudaMallocArray(&array, &format, 3, 2));
+    printf("without the flag: %s\n",
+           cudaGetErrorName(cudaCreateSurfaceObject(&surface, &resource)));
+    MUST(cudaFreeArray(array));
+}
+
 int main() {
     modes();
     otherResources();
+    surfaces();
 }

@@ -31,6 +31,14 @@ int main(int, char **argv) {
     if (is("host")) cub::DeviceReduce::Sum(d_scratch, bytes, &h_in[0], d_out, 100); // host
     if (is("reuse")) reuse<<<1, 64>>>(d_out);
     if (is("some")) some<<<1, 64>>>();
+    if (is("segments")) { // Out of order and with gaps. nvcc is slow on this call, so it is here.
+        int h[] = {9, 1, 3, 1, 9, 2, 7, 2, /* values */ 0, 1, 2, 3, 4, 5, 6, 7, 5, 1, 8, 4};
+        cudaMemcpy(d_in, h, sizeof h, cudaMemcpyHostToDevice);
+        cub::DeviceSegmentedSort::StableSortPairsDescending(
+            d_scratch, bytes, d_in, d_in + 20, d_in + 8, d_in + 28, 8, 2, d_in + 16, d_in + 18);
+        cudaMemcpy(h, d_in + 20, 16 * sizeof(int), cudaMemcpyDeviceToHost);
+        for (int i = 0; i < 16; i++) printf("%d", h[i]);
+    }
     cudaDeviceSynchronize();
 }
 """
@@ -69,6 +77,67 @@ int main(int, char **argv) {
 #endif
 }
 """
+STAGES = """#include <cooperative_groups.h>
+#include <cuda/pipeline>
+namespace cg = cooperative_groups;
+enum { THREADS = 64, TILES = 5 };
+enum How { RIGHT, UNWAITED, EARLY, UNRELEASED };
+__global__ void byBarrier(const int *in, int *out, How how) {
+    __shared__ int tile[THREADS];
+    __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
+    auto block = cg::this_thread_block();
+    if (threadIdx.x == 0) init(&barrier, THREADS);
+    block.sync();
+    for (int i = 0; i < TILES; i++) {
+        cuda::memcpy_async(block, tile, in + i * THREADS, sizeof tile, barrier);
+        if (how == UNWAITED) return void(out[threadIdx.x] = tile[0]); // unwaited
+        barrier.arrive_and_wait();
+        out[blockIdx.x * THREADS + threadIdx.x] += tile[THREADS - 1 - threadIdx.x];
+        auto token = barrier.arrive();
+        barrier.wait(std::move(token));
+    }
+}
+template <class Pipe>
+__device__ void stream(Pipe pipe, int from, const int *in, int *out, How how) {
+    __shared__ int tiles[2][THREADS];
+    for (int used = 0, asked = 0; used < TILES; used++) {
+        for (; asked < TILES && asked < used + 2; asked++) {
+            pipe.producer_acquire();
+            cuda::memcpy_async(&tiles[asked % 2][from], in + asked * THREADS + from,
+                               cuda::aligned_size_t<4>(4), pipe);
+            pipe.producer_commit();
+        }
+        pipe.consumer_wait();
+        if (how == EARLY) return void(out[threadIdx.x] = tiles[1][from]); // early
+        out[blockIdx.x * THREADS + threadIdx.x] += tiles[used % 2][THREADS - 1 - threadIdx.x];
+        if (how != UNRELEASED) pipe.consumer_release();
+    }
+}
+__global__ void byThread(const int *in, int *out, How how) {
+    stream(cuda::make_pipeline(), THREADS - 1 - threadIdx.x, in, out, how);
+}
+__global__ void byBlock(const int *in, int *out, How how) {
+    __shared__ cuda::pipeline_shared_state<cuda::thread_scope_block, 2> state;
+    stream(cuda::make_pipeline(cg::this_thread_block(), &state), threadIdx.x, in, out, how);
+}
+int main(int, char **argv) {
+    int h[TILES * THREADS], *in, *out;
+    for (int i = 0; i < TILES * THREADS; i++) h[i] = i;
+    cudaMalloc(&in, sizeof h);
+    cudaMalloc(&out, sizeof h);
+    cudaMemcpy(in, h, sizeof h, cudaMemcpyHostToDevice);
+    cudaMemset(out, 0, sizeof h);
+    auto is = [&](const char *name) { return strcmp(argv[1], name) == 0; };
+    byBarrier<<<3, THREADS>>>(in, out, is("unwaited") ? UNWAITED : RIGHT);
+    byThread<<<3, THREADS>>>(in, out, is("early") ? EARLY : RIGHT);
+    byBlock<<<3, THREADS>>>(in, out, is("unreleased") ? UNRELEASED : RIGHT);
+    cudaMemcpy(h, out, sizeof h, cudaMemcpyDeviceToHost);
+    for (int i = 0; is("right") && i < 3 * THREADS; i++)
+        if (h[i] != 3 * (10 * THREADS + TILES * (THREADS - 1 - i % THREADS))) return 2;
+    cudaFree(in);
+    cudaFree(out);
+}
+"""
 
 
 def line_of(source, name):
@@ -93,6 +162,7 @@ class Mistakes(CuemuTest):
             "some": "not all threads reach this barrier",
         }
         self.assert_named(CUB, cases)
+        self.assertEqual(self.call(*RUNNER, "./a.out", "segments").stdout, "0311072202130657")
 
     @needs_cccl
     def test_thrust_and_atomics(self):
@@ -111,6 +181,17 @@ class Mistakes(CuemuTest):
                 done = self.call(*RUNNER, "./a.out", name, CUEMU_CHECKS=checks)
                 self.assertEqual(done.returncode, 0, done.stderr)
 
+    @needs_cccl
+    def test_barriers_and_pipelines(self):
+        self.build(self.write("a.cu", STAGES))
+        for checks in "01":
+            done = self.call(*RUNNER, "./a.out", "right", CUEMU_CHECKS=checks)
+            self.assertEqual((done.returncode, done.stderr), (0, ""))
+        unwaited = "read before an asynchronous copy was waited for"
+        self.assert_named(STAGES, {"unwaited": "race on shared memory", "early": unwaited})
+        done = self.call(*RUNNER, "./a.out", "unreleased")
+        self.assertRegex(done.stderr, r"^a.cu:\d+: error: .*(deadlock|waits|never)")
+
 
 class Headers(CuemuTest):
     def test_without_cccl_the_line_to_install_it(self):
@@ -124,10 +205,10 @@ class Headers(CuemuTest):
             self.assertRegex(done.stderr, f"(?s)^a.cu:2: error: {header} needs CCCL.*pip install")
 
     def test_a_part_of_cub_that_is_missing(self):
-        messages = self.errors_for("#include <cub/block/block_exchange.cuh>")
+        messages = self.errors_for("#include <cub/block/block_shuffle.cuh>")
         self.assert_first_error(messages, 1, "does not support this part of CUB")
         for code, name in {
-            "using E = cub::BlockExchange<int, 32, 4>;": "BlockExchange",
+            "using E = cub::BlockShuffle<int, 32>;": "BlockShuffle",
             "void f(cub::WarpReduce<int> w) { w.HeadSegmentedSum(1, 1); }": "HeadSegmentedSum",
         }.items():
             messages = self.errors_for(f"#include <cub/warp/warp_reduce.cuh>\n{code}")
@@ -135,8 +216,8 @@ class Headers(CuemuTest):
 
     @needs_cccl
     def test_what_needs_a_gpu_is_refused(self):
-        messages = self.errors_for("#include <cuda/barrier>")
-        self.assert_first_error(messages, 1, "does not support this part of libcu++ (cuda/barrier)")
+        messages = self.errors_for("#include <cuda/latch>")
+        self.assert_first_error(messages, 1, "does not support this part of libcu++ (cuda/latch)")
 
     @needs_cccl
     def test_the_rest_of_a_toolkit_does_not_leak_in(self):

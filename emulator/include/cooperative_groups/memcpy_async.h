@@ -9,6 +9,7 @@ namespace cooperative_groups {
 template <class Group, class T>
 CUEMU_INLINE void memcpy_async(const Group &group, T *to, const T *from, size_t bytes) {
     cuemuGroupCopy(to, from, bytes, group.thread_rank(), group.size());
+    cuemuPipelineCommit();
 }
 
 // This form counts elements, and copies as many as the shorter side has.

@@ -29,6 +29,9 @@ template <class K, class V> struct KeyValuePair {
     using Value = V;
     Key key;
     Value value;
+
+    KeyValuePair() = default;
+    CUEMU_INLINE KeyValuePair(const Key &key, const Value &value) : key(key), value(value) {}
 };
 
 template <class T> struct DoubleBuffer {
@@ -53,7 +56,7 @@ template <class T, int count> struct Slots {
     }
 };
 
-// CUDA 13 has replaced the first three with cuda::std::plus, cuda::maximum and cuda::minimum.
+// CUDA 13 has replaced the first five with cuda::std::plus, cuda::maximum and their kin.
 struct Sum {
     template <class A, class B> CUEMU_INLINE auto operator()(const A &a, const B &b) const {
         return a + b;
@@ -69,6 +72,18 @@ struct Max {
 struct Min {
     template <class A, class B> CUEMU_INLINE auto operator()(const A &a, const B &b) const {
         return b < a ? b : a;
+    }
+};
+
+struct Equality {
+    template <class A, class B> CUEMU_INLINE bool operator()(const A &a, const B &b) const {
+        return a == b;
+    }
+};
+
+struct Difference {
+    template <class A, class B> CUEMU_INLINE auto operator()(const A &a, const B &b) const {
+        return a - b;
     }
 };
 

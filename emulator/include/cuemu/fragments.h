@@ -3,6 +3,9 @@
 #ifndef CUEMU_FRAGMENTS_H
 #define CUEMU_FRAGMENTS_H
 
+// Each byte of a fragment that was declared and not yet set.
+enum { CUEMU_UNSET_FRAGMENT = 0xfd };
+
 typedef struct {
     int row, column;
 } cuemuPlace;

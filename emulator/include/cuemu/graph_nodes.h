@@ -48,14 +48,34 @@ typedef struct cudaGraphEdgeData_st cudaGraphEdgeData; // Only null is supported
 #define CUEMU_NEW_NODE                                                                             \
     cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t *dependencies, size_t count
 
+// NOLINTBEGIN(bugprone-macro-parentheses): Parameters is a type.
+#define CUEMU_NODE_CALLS(Type, Parameters)                                                         \
+    cudaError_t cudaGraphAdd##Type##Node(CUEMU_NEW_NODE, const Parameters *parameters);            \
+    cudaError_t cudaGraph##Type##NodeSetParams(cudaGraphNode_t node,                               \
+                                               const Parameters *parameters);                      \
+    cudaError_t cudaGraphExec##Type##NodeSetParams(                                                \
+        cudaGraphExec_t executable, cudaGraphNode_t node, const Parameters *parameters);
+// NOLINTEND(bugprone-macro-parentheses)
+CUEMU_NODE_CALLS(Kernel, cudaKernelNodeParams)
+CUEMU_NODE_CALLS(Memset, cudaMemsetParams)
+CUEMU_NODE_CALLS(Memcpy, cudaMemcpy3DParms)
+CUEMU_NODE_CALLS(Host, cudaHostNodeParams)
+
+enum cudaGraphInstantiateFlags {
+    cudaGraphInstantiateFlagAutoFreeOnLaunch = 1,
+    cudaGraphInstantiateFlagUseNodePriority = 8
+};
+
+enum cudaGraphDebugDotFlags {
+    cudaGraphDebugDotFlagsVerbose = 1,
+    cudaGraphDebugDotFlagsKernelNodeParams = 4
+};
+cudaError_t cudaGraphDebugDotPrint(cudaGraph_t graph, const char *path, unsigned flags);
+
 cudaError_t cudaGraphCreate(cudaGraph_t *graph, unsigned flags);
 cudaError_t cudaGraphClone(cudaGraph_t *clone, cudaGraph_t graph);
 cudaError_t cudaGraphAddEmptyNode(CUEMU_NEW_NODE);
 cudaError_t cudaGraphAddChildGraphNode(CUEMU_NEW_NODE, cudaGraph_t child);
-cudaError_t cudaGraphAddKernelNode(CUEMU_NEW_NODE, const cudaKernelNodeParams *kernel);
-cudaError_t cudaGraphAddMemsetNode(CUEMU_NEW_NODE, const cudaMemsetParams *fill);
-cudaError_t cudaGraphAddHostNode(CUEMU_NEW_NODE, const cudaHostNodeParams *call);
-cudaError_t cudaGraphAddMemcpyNode(CUEMU_NEW_NODE, const cudaMemcpy3DParms *copy);
 cudaError_t cudaGraphAddMemcpyNode1D(CUEMU_NEW_NODE, void *to, const void *from, size_t bytes,
                                      cudaMemcpyKind kind);
 cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t *from,
@@ -65,9 +85,6 @@ cudaError_t cudaGraphGetRootNodes(cudaGraph_t graph, cudaGraphNode_t *nodes, siz
 cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t *from, cudaGraphNode_t *to,
                               cudaGraphEdgeData *data, size_t *count);
 cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, cudaGraphNodeType *type);
-cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t node, const cudaKernelNodeParams *kernel);
-cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
-                                             const cudaKernelNodeParams *kernel);
 cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph,
                                 cudaGraphExecUpdateResultInfo *info);
 

@@ -1,4 +1,5 @@
-// What the rewriter turns a local array into, if the program uses it through a pointer.
+// What the rewriter turns a local array into, if the program uses it through a pointer, and how it
+// marks a fragment.
 #ifndef CUEMU_LOCALS_H
 #define CUEMU_LOCALS_H
 
@@ -37,6 +38,17 @@ template <class T> class LocalArray<T, false> {
         return original;
     }
 };
+
+// Marks WMMA's accumulators, so that mma_sync knows one that nothing has set since.
+template <class T> CUEMU_INLINE void leaveUnset(T &, long) {}
+template <class T>
+CUEMU_INLINE auto leaveUnset(T &fragment, int) -> decltype(fragment.cuemuLeaveUnset()) {
+    fragment.cuemuLeaveUnset();
+}
+template <class T, size_t count> CUEMU_INLINE void leaveUnset(T (&array)[count], int) {
+    for (T &element : array)
+        leaveUnset(element, 0);
+}
 
 } // namespace cuemu
 

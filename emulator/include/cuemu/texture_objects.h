@@ -1,8 +1,8 @@
-// Describing and creating texture objects. Also valid C.
+// Describing and creating texture and surface objects. Also valid C.
 #ifndef CUEMU_TEXTURE_OBJECTS_H
 #define CUEMU_TEXTURE_OBJECTS_H
 
-typedef unsigned long long cudaTextureObject_t;
+typedef unsigned long long cudaTextureObject_t, cudaSurfaceObject_t;
 
 typedef enum cudaResourceType {
     cudaResourceTypeArray = 0,
@@ -73,5 +73,18 @@ typedef struct {
 cuemuTexel cuemuSampleTexture(cudaTextureObject_t texture, int dimensions, int wantsFloats, float x,
                               float y, float z);
 cuemuTexel cuemuIndexTexture(cudaTextureObject_t texture, int wantsFloats, int index);
+
+typedef enum cudaSurfaceBoundaryMode {
+    cudaBoundaryModeZero = 0,
+    cudaBoundaryModeClamp = 1,
+    cudaBoundaryModeTrap = 2
+} cudaSurfaceBoundaryMode;
+
+cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *surface, const cudaResourceDesc *resource);
+cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t surface);
+
+// Where these bytes lie, or null if they are outside and the mode allows that. x counts bytes.
+void *cuemuPlaceInSurface(cudaSurfaceObject_t surface, size_t bytes, int x, int y, int z,
+                          cudaSurfaceBoundaryMode mode);
 
 #endif

@@ -1,4 +1,5 @@
-// Texture fetches and channel formats by type. All are templates, so they cost little unless used.
+// Texture fetches, surfaces and channel formats by type. As templates, they cost little unless
+// used.
 #ifndef CUEMU_TEXTURES_H
 #define CUEMU_TEXTURES_H
 
@@ -36,6 +37,16 @@ template <class T> CUEMU_INLINE cudaChannelFormatDesc cudaCreateChannelDesc() {
                                          : cudaChannelFormatKindUnsigned};
 }
 
+inline cudaChannelFormatDesc cudaCreateChannelDescHalf() {
+    return {16, 0, 0, 0, cudaChannelFormatKindFloat};
+}
+inline cudaChannelFormatDesc cudaCreateChannelDescHalf2() {
+    return {16, 16, 0, 0, cudaChannelFormatKindFloat};
+}
+inline cudaChannelFormatDesc cudaCreateChannelDescHalf4() {
+    return {16, 16, 16, 16, cudaChannelFormatKindFloat};
+}
+
 template <class T> CUEMU_INLINE T tex1Dfetch(cudaTextureObject_t texture, int index) {
     return cuemu::texelAs<T>(cuemuIndexTexture(texture, cuemu::hasFloatChannels<T>(), index));
 }
@@ -62,5 +73,27 @@ template <class T>
 CUEMU_INLINE void tex3D(T *to, cudaTextureObject_t texture, float x, float y, float z) {
     *to = tex3D<T>(texture, x, y, z);
 }
+
+#define CUEMU_DEFINE_SURFACE(name, y, z, ...)                                                      \
+    template <class T>                                                                             \
+    CUEMU_INLINE T name##read(cudaSurfaceObject_t surface, __VA_ARGS__,                            \
+                              cudaSurfaceBoundaryMode mode = cudaBoundaryModeTrap) {               \
+        void *place = cuemuPlaceInSurface(surface, sizeof(T), x, y, z, mode);                      \
+        return place ? *static_cast<T *>(place) : T();                                             \
+    }                                                                                              \
+    template <class T>                                                                             \
+    CUEMU_INLINE void name##read(T *to, cudaSurfaceObject_t surface, __VA_ARGS__,                  \
+                                 cudaSurfaceBoundaryMode mode = cudaBoundaryModeTrap) {            \
+        *to = surf3Dread<T>(surface, x, y, z, mode);                                               \
+    }                                                                                              \
+    template <class T>                                                                             \
+    CUEMU_INLINE void name##write(T value, cudaSurfaceObject_t surface, __VA_ARGS__,               \
+                                  cudaSurfaceBoundaryMode mode = cudaBoundaryModeTrap) {           \
+        if (void *place = cuemuPlaceInSurface(surface, sizeof(T), x, y, z, mode))                  \
+            *static_cast<T *>(place) = value;                                                      \
+    }
+CUEMU_DEFINE_SURFACE(surf3D, y, z, int x, int y, int z)
+CUEMU_DEFINE_SURFACE(surf2D, y, 0, int x, int y)
+CUEMU_DEFINE_SURFACE(surf1D, 0, 0, int x)
 
 #endif

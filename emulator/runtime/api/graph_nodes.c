@@ -4,6 +4,8 @@
 #include "api/graphs.h"
 #include "api/work.h"
 
+#include <stdio.h>
+
 static Capture recording;
 
 static cudaStream_t startRecording(void) {
@@ -97,37 +99,9 @@ static cudaError_t recordKernel(const cudaKernelNodeParams *kernel) {
     return cuemuLaunchResult();
 }
 
-cudaError_t cudaGraphAddKernelNode(CUEMU_NEW_NODE, const cudaKernelNodeParams *kernel) {
-    ENTER_DEVICE();
-    TRY(recordKernel(kernel));
-    return addNode(node, graph, dependencies, count, cudaGraphNodeTypeKernel, NULL);
-}
-
-static cudaError_t setKernel(Graph *graph, cudaGraphNode_t node,
-                             const cudaKernelNodeParams *kernel) {
-    size_t index;
-    TRY(findNode(graph, node, &index));
-    REQUIRE(graph->nodes.items[index].type == cudaGraphNodeTypeKernel, "the node is not a kernel");
-    TRY(recordKernel(kernel));
-    takeRecording(&graph->nodes.items[index]);
-    return cudaSuccess;
-}
-
-cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t node, const cudaKernelNodeParams *kernel) {
-    ENTER_DEVICE();
-    return setKernel(emuObjectOf(HANDLE_NODE, node), node, kernel);
-}
-
-cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
-                                             const cudaKernelNodeParams *kernel) {
-    ENTER_DEVICE();
-    Graph *graph;
-    TRY(emuFindGraph(HANDLE_EXECUTABLE_GRAPH, executable, &graph));
-    return setKernel(graph, node, kernel);
-}
-
 // A fill repeats one byte, so an element of several different bytes takes a strided fill for each.
 static cudaError_t recordFill(const cudaMemsetParams *fill) {
+    REQUIRE_POINTER(fill);
     size_t size = fill->elementSize, width = fill->width * size;
     REQUIRE(size == 1 || size == 2 || size == 4, "elementSize is %zu, and not 1, 2 or 4", size);
     REQUIRE(fill->width && fill->height, "the width and the height must be at least 1");
@@ -145,18 +119,52 @@ static cudaError_t recordFill(const cudaMemsetParams *fill) {
     return cudaSuccess;
 }
 
-cudaError_t cudaGraphAddMemsetNode(CUEMU_NEW_NODE, const cudaMemsetParams *fill) {
-    ENTER_DEVICE();
-    REQUIRE_POINTER(fill);
-    TRY(recordFill(fill));
-    return addNode(node, graph, dependencies, count, cudaGraphNodeTypeMemset, NULL);
+static cudaError_t recordCopy(const cudaMemcpy3DParms *copy) {
+    return emuCopyVolume(copy, startRecording(), true);
 }
 
-cudaError_t cudaGraphAddMemcpyNode(CUEMU_NEW_NODE, const cudaMemcpy3DParms *copy) {
-    ENTER_DEVICE();
-    TRY(emuCopyVolume(copy, startRecording(), true));
-    return addNode(node, graph, dependencies, count, cudaGraphNodeTypeMemcpy, NULL);
+static cudaError_t recordCall(const cudaHostNodeParams *call) {
+    REQUIRE(call && call->fn, "it was given no function");
+    emuIssue(
+        emuObjectOf(HANDLE_STREAM, startRecording()),
+        &(Operation){.kind = OP_HOST_FUNCTION, .function = call->fn, .userData = call->userData});
+    return cudaSuccess;
 }
+
+static cudaError_t replaceWork(Graph *graph, cudaGraphNode_t node, cudaGraphNodeType type) {
+    size_t index;
+    TRY(findNode(graph, node, &index));
+    REQUIRE(graph->nodes.items[index].type == type, "the node is of another type");
+    takeRecording(&graph->nodes.items[index]);
+    return cudaSuccess;
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): Parameters is a type.
+#define DEFINE_NODE(Type, Parameters, record)                                                      \
+    cudaError_t cudaGraphAdd##Type##Node(CUEMU_NEW_NODE, const Parameters *parameters) {           \
+        ENTER_DEVICE();                                                                            \
+        TRY(record(parameters));                                                                   \
+        return addNode(node, graph, dependencies, count, cudaGraphNodeType##Type, NULL);           \
+    }                                                                                              \
+    cudaError_t cudaGraph##Type##NodeSetParams(cudaGraphNode_t node,                               \
+                                               const Parameters *parameters) {                     \
+        ENTER_DEVICE();                                                                            \
+        TRY(record(parameters));                                                                   \
+        return replaceWork(emuObjectOf(HANDLE_NODE, node), node, cudaGraphNodeType##Type);         \
+    }                                                                                              \
+    cudaError_t cudaGraphExec##Type##NodeSetParams(                                                \
+        cudaGraphExec_t executable, cudaGraphNode_t node, const Parameters *parameters) {          \
+        ENTER_DEVICE();                                                                            \
+        Graph *graph;                                                                              \
+        TRY(emuFindGraph(HANDLE_EXECUTABLE_GRAPH, executable, &graph));                            \
+        TRY(record(parameters));                                                                   \
+        return replaceWork(graph, node, cudaGraphNodeType##Type);                                  \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
+DEFINE_NODE(Kernel, cudaKernelNodeParams, recordKernel)
+DEFINE_NODE(Memset, cudaMemsetParams, recordFill)
+DEFINE_NODE(Memcpy, cudaMemcpy3DParms, recordCopy)
+DEFINE_NODE(Host, cudaHostNodeParams, recordCall)
 
 cudaError_t cudaGraphAddMemcpyNode1D(CUEMU_NEW_NODE, void *to, const void *from, size_t bytes,
                                      cudaMemcpyKind kind) {
@@ -164,15 +172,6 @@ cudaError_t cudaGraphAddMemcpyNode1D(CUEMU_NEW_NODE, void *to, const void *from,
     TRY(emuCopy((Copy){flatRegion(to, bytes), flatRegion(from, bytes), kind, startRecording(), true,
                        false}));
     return addNode(node, graph, dependencies, count, cudaGraphNodeTypeMemcpy, NULL);
-}
-
-cudaError_t cudaGraphAddHostNode(CUEMU_NEW_NODE, const cudaHostNodeParams *call) {
-    ENTER_DEVICE();
-    REQUIRE(call && call->fn, "it was given no function");
-    emuIssue(
-        emuObjectOf(HANDLE_STREAM, startRecording()),
-        &(Operation){.kind = OP_HOST_FUNCTION, .function = call->fn, .userData = call->userData});
-    return addNode(node, graph, dependencies, count, cudaGraphNodeTypeHost, NULL);
 }
 
 cudaError_t cudaGraphAddDependencies(cudaGraph_t handle, const cudaGraphNode_t *from,
@@ -254,4 +253,29 @@ cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, cudaGraphNodeType *type) 
     TRY(findNode(graph, node, &index));
     *type = graph->nodes.items[index].type;
     return cudaSuccess;
+}
+
+// Each node has its number and type, and a kernel its name, whatever the flags.
+cudaError_t cudaGraphDebugDotPrint(cudaGraph_t handle, const char *path, unsigned flags) {
+    ENTER_DEVICE();
+    (void)flags;
+    REQUIRE_POINTER(path);
+    Graph *graph;
+    TRY(emuFindGraph(HANDLE_GRAPH, handle, &graph));
+    FILE *file = fopen(path, "w");
+    if (!file)
+        return FAIL(cudaErrorOperatingSystem, NULL, "%s cannot be written", path);
+    const char *types[] = {"KERNEL", "MEMCPY", "MEMSET", "HOST", "GRAPH", "EMPTY"};
+    fputs("digraph dot {\n", file);
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        const Node *node = &graph->nodes.items[i];
+        const Kernel *kernel = node->work.count ? node->work.items[0].launch.kernel : NULL;
+        fprintf(file, "  %zu [label=\"%zu\\n%s\"];\n", i + 1, i + 1,
+                kernel ? kernel->source->name : types[node->type]);
+        for (size_t j = 0; j < node->dependencies.count; j++)
+            fprintf(file, "  %zu -> %zu;\n", node->dependencies.items[j] + 1, i + 1);
+    }
+    fputs("}\n", file);
+    return fclose(file) ? FAIL(cudaErrorOperatingSystem, NULL, "%s cannot be written", path)
+                        : cudaSuccess;
 }

@@ -20,6 +20,9 @@ static cudaDeviceProp propertiesOf(int device) {
         .memPitch = INT_MAX,
         .textureAlignment = 512,
         .texturePitchAlignment = 32,
+        .maxTexture1D = 1 << 17,
+        .maxTexture2D = {1 << 17, 1 << 16},
+        .maxTexture3D = {1 << 14, 1 << 14, 1 << 14},
         .surfaceAlignment = 512,
         .sharedMemPerBlock = SHARED_BYTES_PER_BLOCK,
         .sharedMemPerBlockOptin = SHARED_BYTES_OPT_IN,
@@ -79,6 +82,13 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device) {
     X(MaxPitch, memPitch)                                                                          \
     X(MaxRegistersPerBlock, regsPerBlock)                                                          \
     X(ClockRate, clockRate)                                                                        \
+    X(MaxTexture1DWidth, maxTexture1D)                                                             \
+    X(MaxTexture2DWidth, maxTexture2D[0])                                                          \
+    X(MaxTexture2DHeight, maxTexture2D[1])                                                         \
+    X(MaxTexture3DWidth, maxTexture3D[0])                                                          \
+    X(MaxTexture3DHeight, maxTexture3D[1])                                                         \
+    X(MaxTexture3DDepth, maxTexture3D[2])                                                          \
+    X(TexturePitchAlignment, texturePitchAlignment)                                                \
     X(TextureAlignment, textureAlignment)                                                          \
     X(GpuOverlap, deviceOverlap)                                                                   \
     X(MultiProcessorCount, multiProcessorCount)                                                    \

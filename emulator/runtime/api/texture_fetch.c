@@ -2,9 +2,8 @@
 // a blend whose fractions have 8 bits. Each texel that counts is an ordinary read for the checks.
 #include "api/textures.h"
 
+#include "api/bad_access.h"
 #include "cuemu/small_float_bits.h"
-#include "report/failures.h"
-#include "report/phrases.h"
 #include "streams/handles.h"
 #include "workers/access.h"
 
@@ -18,32 +17,23 @@ typedef struct {
     double fraction;
 } Between;
 
-static _Noreturn void refuseFetch(Pc pc, const char *what, const char *hint) {
-    const Running *by = runningThread();
-    Diagnostic *failure = emuHoldFailure(by, KIND_ILLEGAL_ADDRESS, pc);
-    if (!failure->title.length) {
-        emuAppend(&failure->title, "fetch %s %s", what, emuInThread(by));
-        emuAppend(&failure->hint, "%s", hint);
-    }
-    faultKernel(by, cudaErrorIllegalAddress, failure);
-}
-
 static const Texture *findTexture(cudaTextureObject_t handle, int dimensions, bool wantsFloats,
                                   Pc pc) {
     requireKernel("a texture fetch");
     const Texture *texture = emuObjectOf(HANDLE_TEXTURE, (void *)handle);
     if (!texture)
-        refuseFetch(
-            pc, "from a texture that does not exist",
+        refuseAccess(
+            pc, "fetch from a texture that does not exist",
             "check that cudaCreateTextureObject succeeded, and destroy it only afterwards.");
     if (!dimensions != !texture->dimensions)
-        refuseFetch(pc, "of the wrong kind for its texture",
-                    "tex1Dfetch reads linear memory; tex1D, tex2D and tex3D read the other kinds.");
+        refuseAccess(
+            pc, "fetch of the wrong kind for its texture",
+            "tex1Dfetch reads linear memory; tex1D, tex2D and tex3D read the other kinds.");
     if (wantsFloats != texture->givesFloats)
-        refuseFetch(
+        refuseAccess(
             pc,
-            wantsFloats ? "of floats from a texture of integers"
-                        : "of integers from a texture that gives floats",
+            wantsFloats ? "fetch of floats from a texture of integers"
+                        : "fetch of integers from a texture that gives floats",
             "the type in < > must be the texel's, or float with cudaReadModeNormalizedFloat.");
     return texture;
 }

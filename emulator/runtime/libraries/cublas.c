@@ -2,13 +2,10 @@
 // is stored by halves, or transposed so that what stood on the right stands on the left.
 #include "libraries/cublas_calls.h"
 
-#define ROUTINE(name, ...) cublasStatus_t name(cublasHandle_t handle, __VA_ARGS__)
-#define BEGIN(type)                                                                                \
-    ENTER();                                                                                       \
-    PASS_ON(emuBeginBlas(handle, type))
+typedef CUEMU_INT Int; // cublas_64.c compiles this file again, with a wider one.
+#define INDEX_TYPE (sizeof(Int) == 8 ? CUDA_R_64I : CUDA_R_32I)
 #define SUBMIT(task, ...) emuSubmitBlas(task, (Job){__VA_ARGS__})
 #define FORWARD(x, n, incx) VECTOR1(x, (incx) > 0 ? (n) : 0, incx)
-#define ZERO ((Scalar){.value = 0})
 #define ONE ((Scalar){.value = 1})
 
 static Matrix transpose(Matrix matrix) {
@@ -21,8 +18,8 @@ static Matrix onLeft(cublasSideMode_t side, Matrix matrix) {
 }
 
 // Of the square matrix that stands on this side of an m by n one.
-static int orderOn(cublasSideMode_t side, int m, int n) {
-    int rows = SIZE(m), columns = SIZE(n);
+static Int orderOn(cublasSideMode_t side, Int m, Int n) {
+    Int rows = SIZE(m), columns = SIZE(n);
     return CHOICE(side, CUBLAS_SIDE_RIGHT) == CUBLAS_SIDE_LEFT ? rows : columns;
 }
 
@@ -42,6 +39,11 @@ static cublasStatus_t multiply(Matrix a, Matrix b, Matrix c, Scalar alpha, Scala
     return SUBMIT(emuMultiply, a, b, c, alpha, beta, .batch = c.rows && c.columns);
 }
 
+// c = alpha a b for a triangular a. Here alone, c may be b.
+static cublasStatus_t multiplyInPlace(Matrix a, Matrix b, Matrix c, Scalar alpha) {
+    return SUBMIT(emuMultiply, a, b, c, alpha, .batch = c.rows && c.columns, .mayOverlap = true);
+}
+
 // c = alpha (a b' + b a') + beta c
 static cublasStatus_t multiplyBothWays(Matrix a, Matrix b, Matrix c, Scalar alpha, Scalar beta) {
     PASS_ON(multiply(a, transpose(b), c, alpha, beta));
@@ -59,20 +61,20 @@ static cublasStatus_t checkInPlace(const Matrix *input, const Matrix *output) {
 
 #define T float
 #define TYPE CUDA_R_32F
-#define NAME(name) cublasS##name
-#define INDEX_NAME(name) cublasIs##name
+#define NAME(name) S##name
+#define INDEX_NAME(name) Is##name
 #include "libraries/cublas_routines.h"
 
 #define T double
 #define TYPE CUDA_R_64F
-#define NAME(name) cublasD##name
-#define INDEX_NAME(name) cublasId##name
+#define NAME(name) D##name
+#define INDEX_NAME(name) Id##name
 #include "libraries/cublas_routines.h"
 
 // ---- GEMM ----
 
 typedef struct {
-    int count;
+    Int count;
     bool indirect;
     long long strideA, strideB, strideC;
 } Batch;
@@ -125,8 +127,8 @@ static Matrix inBatch(Matrix matrix, cudaDataType type, long long stride, bool i
 }
 
 static cublasStatus_t gemm(cublasHandle_t handle, CUEMU_GEMM_SHAPE, const void *alpha,
-                           const void *A, int lda, const void *B, int ldb, const void *beta,
-                           const void *C, int ldc, Types types, Batch batch) {
+                           const void *A, Int lda, const void *B, Int ldb, const void *beta,
+                           const void *C, Int ldc, Types types, Batch batch) {
     PASS_ON(emuBeginBlas(handle, types.scalars));
     PASS_ON(checkTypes(types));
     Matrix a = inBatch(MATRIX(A, TRANSPOSES(transa), SIZE(m), SIZE(k), lda), types.a, batch.strideA,
@@ -134,7 +136,7 @@ static cublasStatus_t gemm(cublasHandle_t handle, CUEMU_GEMM_SHAPE, const void *
     Matrix b = inBatch(MATRIX(B, TRANSPOSES(transb), k, SIZE(n), ldb), types.b, batch.strideB,
                        batch.indirect);
     Matrix c = inBatch(MATRIX(C, false, m, n, ldc), types.c, batch.strideC, batch.indirect);
-    int batchCount = emuBlasArgument("batchCount", batch.count, 0, INT32_MAX);
+    Int batchCount = (Int)emuBlasArgument("batchCount", batch.count, 0, INT64_MAX);
     return SUBMIT(emuMultiply, a, b, c, SCALAR(alpha), SCALAR(beta),
                   .batch = m && n ? batchCount : 0);
 }
@@ -148,18 +150,18 @@ static cublasStatus_t gemm(cublasHandle_t handle, CUEMU_GEMM_SHAPE, const void *
 
 // NOLINTBEGIN(bugprone-macro-parentheses): T is a type.
 #define DEFINE_GEMM(S, T, type)                                                                    \
-    CUEMU_BLAS(S##gemm, CUEMU_GEMM_SHAPE, const T *alpha, const T *A, int lda, const T *B,         \
-               int ldb, const T *beta, T *C, int ldc) {                                            \
+    CUEMU_BLAS(S##gemm, CUEMU_GEMM_SHAPE, const T *alpha, const T *A, Int lda, const T *B,         \
+               Int ldb, const T *beta, T *C, Int ldc) {                                            \
         GEMM(ALL(type), .count = 1);                                                               \
     }                                                                                              \
-    CUEMU_BLAS(S##gemmBatched, CUEMU_GEMM_SHAPE, const T *alpha, const T *const A[], int lda,      \
-               const T *const B[], int ldb, const T *beta, T *const C[], int ldc,                  \
-               int batchCount) {                                                                   \
+    CUEMU_BLAS(S##gemmBatched, CUEMU_GEMM_SHAPE, const T *alpha, const T *const A[], Int lda,      \
+               const T *const B[], Int ldb, const T *beta, T *const C[], Int ldc,                  \
+               Int batchCount) {                                                                   \
         GEMM(ALL(type), batchCount, .indirect = true);                                             \
     }                                                                                              \
-    CUEMU_BLAS(S##gemmStridedBatched, CUEMU_GEMM_SHAPE, const T *alpha, const T *A, int lda,       \
-               long long strideA, const T *B, int ldb, long long strideB, const T *beta, T *C,     \
-               int ldc, long long strideC, int batchCount) {                                       \
+    CUEMU_BLAS(S##gemmStridedBatched, CUEMU_GEMM_SHAPE, const T *alpha, const T *A, Int lda,       \
+               long long strideA, const T *B, Int ldb, long long strideB, const T *beta, T *C,     \
+               Int ldc, long long strideC, Int batchCount) {                                       \
         GEMM(ALL(type), batchCount, false, strideA, strideB, strideC);                             \
     }
 // NOLINTEND(bugprone-macro-parentheses)
@@ -168,31 +170,51 @@ DEFINE_GEMM(D, double, CUDA_R_64F)
 DEFINE_GEMM(H, cuemuBlasHalf, CUDA_R_16F)
 
 CUEMU_BLAS(SgemmEx, CUEMU_GEMM_SHAPE, const float *alpha, const void *A, cudaDataType Atype,
-           int lda, const void *B, cudaDataType Btype, int ldb, const float *beta, void *C,
-           cudaDataType Ctype, int ldc) {
+           Int lda, const void *B, cudaDataType Btype, Int ldb, const float *beta, void *C,
+           cudaDataType Ctype, Int ldc) {
     GEMM(MIXED(CUDA_R_32F), .count = 1);
 }
 
-CUEMU_BLAS(GemmEx, CUEMU_GEMM_SHAPE, const void *alpha, const void *A, cudaDataType Atype, int lda,
-           const void *B, cudaDataType Btype, int ldb, const void *beta, void *C,
-           cudaDataType Ctype, int ldc, cublasComputeType_t computeType, cublasGemmAlgo_t algo) {
+CUEMU_BLAS(GemmEx, CUEMU_GEMM_SHAPE, const void *alpha, const void *A, cudaDataType Atype, Int lda,
+           const void *B, cudaDataType Btype, Int ldb, const void *beta, void *C,
+           cudaDataType Ctype, Int ldc, cublasComputeType_t computeType, cublasGemmAlgo_t algo) {
     (void)algo;
     GEMM(MIXED(scalarsFor(computeType)), .count = 1);
 }
 
 CUEMU_BLAS(GemmBatchedEx, CUEMU_GEMM_SHAPE, const void *alpha, const void *const A[],
-           cudaDataType Atype, int lda, const void *const B[], cudaDataType Btype, int ldb,
-           const void *beta, void *const C[], cudaDataType Ctype, int ldc, int batchCount,
+           cudaDataType Atype, Int lda, const void *const B[], cudaDataType Btype, Int ldb,
+           const void *beta, void *const C[], cudaDataType Ctype, Int ldc, Int batchCount,
            cublasComputeType_t computeType, cublasGemmAlgo_t algo) {
     (void)algo;
     GEMM(MIXED(scalarsFor(computeType)), batchCount, .indirect = true);
 }
 
 CUEMU_BLAS(GemmStridedBatchedEx, CUEMU_GEMM_SHAPE, const void *alpha, const void *A,
-           cudaDataType Atype, int lda, long long strideA, const void *B, cudaDataType Btype,
-           int ldb, long long strideB, const void *beta, void *C, cudaDataType Ctype, int ldc,
-           long long strideC, int batchCount, cublasComputeType_t computeType,
+           cudaDataType Atype, Int lda, long long strideA, const void *B, cudaDataType Btype,
+           Int ldb, long long strideB, const void *beta, void *C, cudaDataType Ctype, Int ldc,
+           long long strideC, Int batchCount, cublasComputeType_t computeType,
            cublasGemmAlgo_t algo) {
     (void)algo;
     GEMM(MIXED(scalarsFor(computeType)), batchCount, false, strideA, strideB, strideC);
 }
+
+// ---- Copies. A vector is a matrix of one row. ----
+
+#define DEFINE_COPIES(Verb, Async, how, ...)                                                       \
+    cublasStatus_t CUEMU_BLAS_NAME(Verb##Vector##Async)(                                           \
+        Int n, Int elementBytes, const void *x, Int incx, void *y, Int incy, ##__VA_ARGS__) {      \
+        ENTER();                                                                                   \
+        return emuCopyBlasMatrix(how, 1, n, elementBytes, x, incx, y, incy);                       \
+    }                                                                                              \
+    cublasStatus_t CUEMU_BLAS_NAME(Verb##Matrix##Async)(Int rows, Int columns, Int elementBytes,   \
+                                                        const void *A, Int lda, void *B, Int ldb,  \
+                                                        ##__VA_ARGS__) {                           \
+        ENTER();                                                                                   \
+        return emuCopyBlasMatrix(how, rows, columns, elementBytes, A, lda, B, ldb);                \
+    }
+#define IN_STREAM(direction) ((Copy){.kind = (direction), .stream = stream, .async = true})
+DEFINE_COPIES(Set, , (Copy){.kind = cudaMemcpyHostToDevice})
+DEFINE_COPIES(Get, , (Copy){.kind = cudaMemcpyDeviceToHost})
+DEFINE_COPIES(Set, Async, IN_STREAM(cudaMemcpyHostToDevice), cudaStream_t stream)
+DEFINE_COPIES(Get, Async, IN_STREAM(cudaMemcpyDeviceToHost), cudaStream_t stream)

@@ -1,8 +1,9 @@
 // cuBLAS's handles, its copies, and the checks of arguments that all its routines share.
 #include "libraries/cublas_calls.h"
 
-#include "api/copies.h"
 #include "api/work.h"
+
+#include <inttypes.h>
 
 typedef struct {
 #define MEMBER(Name, Type, name) Type name;
@@ -34,14 +35,14 @@ cublasStatus_t emuBeginBlas(cublasHandle_t handle, cudaDataType type) {
     return CUBLAS_STATUS_SUCCESS;
 }
 
-int emuBlasArgument(const char *name, int value, int least, int most) {
+int64_t emuBlasArgument(const char *name, int64_t value, int64_t least, int64_t most) {
     if (value < least || value > most)
-        NOTE_ILLEGAL("check the order of the arguments.", "%s cannot be %d", name, value);
+        NOTE_ILLEGAL("check the order of the arguments.", "%s cannot be %" PRId64, name, value);
     return value;
 }
 
-Matrix emuBlasMatrix(const char *name, const void *data, bool transposed, int rows, int columns,
-                     const char *leadingName, int leading) {
+Matrix emuBlasMatrix(const char *name, const void *data, bool transposed, int64_t rows,
+                     int64_t columns, const char *leadingName, int64_t leading) {
     Matrix matrix = {name,
                      (char *)data,
                      call.type,
@@ -52,15 +53,14 @@ Matrix emuBlasMatrix(const char *name, const void *data, bool transposed, int ro
     if (leading < MAX(matrix.rows, 1))
         NOTE_ILLEGAL(
             "cuBLAS stores a matrix column after column, and the leading dimension is the distance "
-            "between "
-            "columns. It sees a row-major matrix as its transpose.",
-            "%s is %d, but %s is stored with %td rows and %td columns, so it must be at least %td",
-            leadingName, leading, name, matrix.rows, matrix.columns, MAX(matrix.rows, 1));
+            "between columns. It sees a row-major matrix as its transpose.",
+            "%s is %td, but %s is stored with %td rows and %td columns, so it must be at least %td",
+            leadingName, matrix.leading, name, matrix.rows, matrix.columns, MAX(matrix.rows, 1));
     return matrix;
 }
 
-Matrix emuBlasVector(const char *name, const void *data, int length, const char *incrementName,
-                     int increment, bool isLevel1) {
+Matrix emuBlasVector(const char *name, const void *data, int64_t length, const char *incrementName,
+                     int64_t increment, bool isLevel1) {
     if (!increment && !isLevel1)
         NOTE_ILLEGAL("neighbouring elements have an increment of 1.", "%s is 0", incrementName);
     return (Matrix){name,           (char *)data, call.type,        1,
@@ -88,11 +88,14 @@ Scalar emuBlasScalar(const char *name, const void *pointer) {
     return (Scalar){.source = source};
 }
 
-cublasStatus_t emuSubmitBlas(void (*task)(const void *job), Job job) {
+cublasStatus_t emuSubmitBlasTask(void (*task)(const void *job), const void *job, size_t bytes) {
     PASS_ON(call.status);
-    return emuQueueTask(call.context->stream, task, &job, sizeof job)
-               ? CUBLAS_STATUS_EXECUTION_FAILED
-               : CUBLAS_STATUS_SUCCESS;
+    return emuQueueTask(call.context->stream, task, job, bytes) ? CUBLAS_STATUS_EXECUTION_FAILED
+                                                                : CUBLAS_STATUS_SUCCESS;
+}
+
+cublasStatus_t emuSubmitBlas(void (*task)(const void *job), Job job) {
+    return emuSubmitBlasTask(task, &job, sizeof job);
 }
 
 cublasStatus_t emuSubmitReduction(void (*task)(const void *job), Job job, void *result,
@@ -107,9 +110,7 @@ cublasStatus_t emuSubmitReduction(void (*task)(const void *job), Job job, void *
 
 // ---- Handles ----
 
-#define ENTER_CONTEXT()                                                                            \
-    ENTER();                                                                                       \
-    PASS_ON(emuBeginBlas(handle, CUDA_R_32F))
+#define ENTER_CONTEXT() BEGIN(CUDA_R_32F)
 
 static cublasStatus_t checkPointer(const void *pointer) {
     return pointer ? CUBLAS_STATUS_SUCCESS
@@ -137,6 +138,15 @@ cublasStatus_t cublasGetVersion(cublasHandle_t handle, int *version) {
     (void)handle;
     PASS_ON(checkPointer(version));
     *version = CUBLAS_VERSION;
+    return CUBLAS_STATUS_SUCCESS;
+}
+
+cublasStatus_t cublasGetProperty(libraryPropertyType type, int *value) {
+    ENTER();
+    PASS_ON(checkPointer(value));
+    if ((unsigned)type > PATCH_LEVEL)
+        return REFUSE(CUBLAS_STATUS_INVALID_VALUE, NULL, "%d is not a property", type);
+    *value = (int[]){CUBLAS_VER_MAJOR, CUBLAS_VER_MINOR, CUBLAS_VER_PATCH}[type];
     return CUBLAS_STATUS_SUCCESS;
 }
 
@@ -172,10 +182,10 @@ const char *cublasGetStatusString(cublasStatus_t status) {
     return CUEMU_BLAS_STATUSES(TEXT) "unrecognized status";
 }
 
-// ---- Copies. A vector is a matrix of one row. ----
+// ---- Copies ----
 
-static cublasStatus_t copyMatrix(Copy copy, int rows, int columns, int elementBytes,
-                                 const void *from, int fromStep, void *to, int toStep) {
+cublasStatus_t emuCopyBlasMatrix(Copy copy, int64_t rows, int64_t columns, int64_t elementBytes,
+                                 const void *from, int64_t fromStep, void *to, int64_t toStep) {
     if (rows < 0 || columns < 0 || elementBytes <= 0 || fromStep <= 0 || toStep <= 0)
         return REFUSE(CUBLAS_STATUS_INVALID_VALUE, "check the order of the arguments.",
                       "a size is negative, or the element's size, an increment or a leading "
@@ -188,21 +198,3 @@ static cublasStatus_t copyMatrix(Copy copy, int rows, int columns, int elementBy
                        : (Region){(uintptr_t)from, fromStep * bytes, width, columns};
     return emuDeviceState() || emuCopy(copy) ? CUBLAS_STATUS_MAPPING_ERROR : CUBLAS_STATUS_SUCCESS;
 }
-
-#define DEFINE_COPIES(Verb, Async, how, ...)                                                       \
-    cublasStatus_t cublas##Verb##Vector##Async(int n, int elementBytes, const void *x, int incx,   \
-                                               void *y, int incy, ##__VA_ARGS__) {                 \
-        ENTER();                                                                                   \
-        return copyMatrix(how, 1, n, elementBytes, x, incx, y, incy);                              \
-    }                                                                                              \
-    cublasStatus_t cublas##Verb##Matrix##Async(int rows, int columns, int elementBytes,            \
-                                               const void *A, int lda, void *B, int ldb,           \
-                                               ##__VA_ARGS__) {                                    \
-        ENTER();                                                                                   \
-        return copyMatrix(how, rows, columns, elementBytes, A, lda, B, ldb);                       \
-    }
-#define IN_STREAM(direction) ((Copy){.kind = (direction), .stream = stream, .async = true})
-DEFINE_COPIES(Set, , (Copy){.kind = cudaMemcpyHostToDevice})
-DEFINE_COPIES(Get, , (Copy){.kind = cudaMemcpyDeviceToHost})
-DEFINE_COPIES(Set, Async, IN_STREAM(cudaMemcpyHostToDevice), cudaStream_t stream)
-DEFINE_COPIES(Get, Async, IN_STREAM(cudaMemcpyDeviceToHost), cudaStream_t stream)

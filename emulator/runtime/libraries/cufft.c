@@ -1,6 +1,6 @@
 // cuFFT. A plan is only a description. Each transform is gathered into a full array of complex
 // doubles, transformed one axis at a time and scattered, so every type and layout takes one path.
-#include "cufft.h"
+#include "cufftXt.h"
 
 #include "libraries/fourier.h"
 #include "libraries/library.h"
@@ -263,6 +263,16 @@ static cufftResult tellWorkSize(size_t *workSize) {
         ENTER_PLAN();                                                                              \
         PASS_ON(describe(plan, (Request){type, __VA_ARGS__}));                                     \
         return tellWorkSize(workSize);                                                             \
+    }                                                                                              \
+    cufftResult cufftEstimate##suffix(UNPACK parameters, size_t *workSize) {                       \
+        ENTER();                                                                                   \
+        PASS_ON(describe(&(Plan){0}, (Request){type, __VA_ARGS__}));                               \
+        return tellWorkSize(workSize);                                                             \
+    }                                                                                              \
+    cufftResult cufftGetSize##suffix(cufftHandle handle, UNPACK parameters, size_t *workSize) {    \
+        ENTER_PLAN();                                                                              \
+        PASS_ON(describe(&(Plan){0}, (Request){type, __VA_ARGS__}));                               \
+        return tellWorkSize(workSize);                                                             \
     }
 DEFINE_PLANNERS(1d, (int nx, cufftType type, int batch), batch, 1, .n = &nx)
 DEFINE_PLANNERS(2d, (int nx, int ny, cufftType type), 1, 2, .n = (int[]){nx, ny})
@@ -271,6 +281,55 @@ DEFINE_PLANNERS(Many,
                 (int rank, int *n, int *inembed, int istride, int idist, int *onembed, int ostride,
                  int odist, cufftType type, int batch),
                 batch, rank, n, inembed, onembed, istride, idist, ostride, odist)
+
+static int narrow(long long size) {
+    if (size != (int)size)
+        cuemuUnsupported("sizes of 2^31 and more in cuFFT");
+    return (int)size;
+}
+
+static const int *narrowEach(int *to, const long long *sizes, int rank) {
+    for (int axis = 0; sizes && axis < MIN(rank, AXES); axis++)
+        to[axis] = narrow(sizes[axis]);
+    return sizes ? to : NULL;
+}
+
+#define WIDE_REQUEST(type)                                                                         \
+    ((Request){type, narrow(batch), rank, narrowEach((int[AXES]){0}, n, rank),                     \
+               narrowEach((int[AXES]){0}, inembed, rank),                                          \
+               narrowEach((int[AXES]){0}, onembed, rank), narrow(istride), narrow(idist),          \
+               narrow(ostride), narrow(odist)})
+
+cufftResult cufftMakePlanMany64(cufftHandle handle, int rank, long long *n, long long *inembed,
+                                long long istride, long long idist, long long *onembed,
+                                long long ostride, long long odist, cufftType type, long long batch,
+                                size_t *workSize) {
+    ENTER_PLAN();
+    PASS_ON(describe(plan, WIDE_REQUEST(type)));
+    return tellWorkSize(workSize);
+}
+
+static cufftType typeBetween(cudaDataType from, cudaDataType to) {
+    static const int types[][3] = {
+        {CUDA_C_32F, CUDA_C_32F, CUFFT_C2C}, {CUDA_C_64F, CUDA_C_64F, CUFFT_Z2Z},
+        {CUDA_R_32F, CUDA_C_32F, CUFFT_R2C}, {CUDA_R_64F, CUDA_C_64F, CUFFT_D2Z},
+        {CUDA_C_32F, CUDA_R_32F, CUFFT_C2R}, {CUDA_C_64F, CUDA_R_64F, CUFFT_Z2D}};
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        if (types[i][0] == (int)from && types[i][1] == (int)to)
+            return types[i][2];
+    cuemuUnsupported("transforms of other types than cufftType has, such as half");
+}
+
+cufftResult cufftXtMakePlanMany(cufftHandle handle, int rank, long long *n, long long *inembed,
+                                long long istride, long long idist, cudaDataType inputType,
+                                long long *onembed, long long ostride, long long odist,
+                                cudaDataType outputType, long long batch, size_t *workSize,
+                                cudaDataType executionType) {
+    ENTER_PLAN();
+    (void)executionType;
+    PASS_ON(describe(plan, WIDE_REQUEST(typeBetween(inputType, outputType))));
+    return tellWorkSize(workSize);
+}
 
 cufftResult cufftCreate(cufftHandle *handle) {
     ENTER();
@@ -379,3 +438,11 @@ DEFINE_EXEC(C2R, cufftComplex, cufftReal, CUFFT_INVERSE)
 DEFINE_EXEC(Z2Z, cufftDoubleComplex, cufftDoubleComplex, direction, int direction)
 DEFINE_EXEC(D2Z, cufftDoubleReal, cufftDoubleComplex, CUFFT_FORWARD)
 DEFINE_EXEC(Z2D, cufftDoubleComplex, cufftDoubleReal, CUFFT_INVERSE)
+
+cufftResult cufftXtExec(cufftHandle handle, void *input, void *output, int direction) {
+    ENTER_PLAN();
+    if (plan->type != CUFFT_C2C && plan->type != CUFFT_Z2Z)
+        direction =
+            plan->type == CUFFT_R2C || plan->type == CUFFT_D2Z ? CUFFT_FORWARD : CUFFT_INVERSE;
+    return execute(handle, plan->type, input, output, direction);
+}

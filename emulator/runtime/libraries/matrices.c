@@ -11,7 +11,7 @@
 // ---- Elements ----
 
 size_t emuTypeBytes(cudaDataType type) {
-    return type == CUDA_R_64F                          ? 8
+    return type == CUDA_R_64F || type == CUDA_R_64I    ? 8
            : type == CUDA_R_8I                         ? 1
            : type == CUDA_R_16F || type == CUDA_R_16BF ? 2
                                                        : 4;
@@ -51,7 +51,7 @@ static void *addressOf(const Matrix *m, ptrdiff_t i, ptrdiff_t j) {
     return m->data + (row + column * m->leading) * (ptrdiff_t)emuTypeBytes(m->type);
 }
 
-static double get(const Matrix *m, ptrdiff_t i, ptrdiff_t j) {
+double emuGet(const Matrix *m, ptrdiff_t i, ptrdiff_t j) {
     if (m->unitDiagonal && i == j)
         return 1;
     if (isStored(m, i, j))
@@ -59,7 +59,7 @@ static double get(const Matrix *m, ptrdiff_t i, ptrdiff_t j) {
     return m->symmetric ? emuLoadNumber(addressOf(m, j, i), m->type) : 0;
 }
 
-static void put(const Matrix *m, ptrdiff_t i, ptrdiff_t j, double value) {
+void emuPut(const Matrix *m, ptrdiff_t i, ptrdiff_t j, double value) {
     void *address = addressOf(m, i, j);
     if (m->type == CUDA_R_32F)
         *(float *)address = (float)value;
@@ -67,13 +67,15 @@ static void put(const Matrix *m, ptrdiff_t i, ptrdiff_t j, double value) {
         *(double *)address = value;
     else if (m->type == CUDA_R_32I)
         *(int32_t *)address = (int32_t)(int64_t)value;
+    else if (m->type == CUDA_R_64I)
+        *(int64_t *)address = (int64_t)value;
     else
         *(uint16_t *)address = cuemuRoundToSmall(value, m->type == CUDA_R_16F ? 10 : 7, cuemu_rn);
 }
 
 // ---- Operands ----
 
-static Operand operandOf(const Matrix *m, Use use) {
+Operand emuOperandOf(const Matrix *m, Use use) {
     return (Operand){
         m->name,
         use,
@@ -91,13 +93,13 @@ static Operand operandOf(const Matrix *m, Use use) {
 }
 
 static Operand inputOf(const Matrix *m, double factor) {
-    return operandOf(m, factor != 0 ? USE_READ : USE_NONE);
+    return emuOperandOf(m, factor != 0 ? USE_READ : USE_NONE);
 }
 
 static bool readScalar(const Scalar *scalar, double *value) {
-    if (scalar->source.data && !USE(operandOf(&scalar->source, USE_READ)))
+    if (scalar->source.data && !USE(emuOperandOf(&scalar->source, USE_READ)))
         return false;
-    *value = scalar->source.data ? get(&scalar->source, 0, 0) : scalar->value;
+    *value = scalar->source.data ? emuGet(&scalar->source, 0, 0) : scalar->value;
     return true;
 }
 
@@ -105,7 +107,7 @@ static bool readScalars(const Job *job, double *alpha, double *beta) {
     return readScalar(&job->alpha, alpha) && readScalar(&job->beta, beta);
 }
 
-static bool selectMember(Matrix *m, size_t member) {
+bool emuSelectMember(Matrix *m, size_t member) {
     char **pointer = (char **)m->data + member;
     if (m->indirect && !USE(arrayOperand(m->name, USE_READ, pointer, sizeof *pointer, 1)))
         return false;
@@ -132,7 +134,7 @@ static double *pack(Matrix m, ptrdiff_t depth) {
     for (ptrdiff_t top = 0; top < rowsOf(&m); top += TILE)
         for (ptrdiff_t k = 0; k < depth; k++)
             for (ptrdiff_t i = top; i < MIN(top + TILE, rowsOf(&m)); i++)
-                bands[top * depth + k * TILE + i - top] = get(&m, i, k);
+                bands[top * depth + k * TILE + i - top] = emuGet(&m, i, k);
     return bands;
 }
 
@@ -153,9 +155,9 @@ static void multiplyTile(const Product *product, ptrdiff_t top, ptrdiff_t left) 
     for (ptrdiff_t j = left; j < MIN(left + TILE, columnsOf(c)); j++)
         for (ptrdiff_t i = top; i < MIN(top + TILE, rowsOf(c)); i++)
             if (isStored(c, i, j))
-                put(c, i, j,
-                    product->alpha * tile[j - left][i - top] +
-                        (product->beta != 0 ? product->beta * get(c, i, j) : 0));
+                emuPut(c, i, j,
+                       product->alpha * tile[j - left][i - top] +
+                           (product->beta != 0 ? product->beta * emuGet(c, i, j) : 0));
 }
 
 static void multiplyPiece(void *argument, size_t piece) {
@@ -188,38 +190,44 @@ void emuMultiply(const void *arguments) {
         return;
     for (size_t member = 0; member < job->batch; member++) {
         Matrix a = job->a, b = job->b, c = job->c;
-        if (!selectMember(&a, member) || !selectMember(&b, member) || !selectMember(&c, member) ||
+        if (!emuSelectMember(&a, member) || !emuSelectMember(&b, member) ||
+            !emuSelectMember(&c, member) ||
             !USE(inputOf(&a, alpha), inputOf(&b, alpha),
-                 operandOf(&c, beta != 0 ? USE_UPDATE : USE_WRITE)))
+                 emuOperandOf(&c, beta != 0 ? USE_UPDATE : USE_WRITE)))
             return;
+        if (!job->mayOverlap && alpha != 0 && columnsOf(&a) &&
+            (c.data == a.data || c.data == b.data))
+            emuReportOverwrittenInput(c.name, c.data == a.data ? a.name : b.name);
         multiply(a, b, &c, alpha, beta);
     }
 }
 
 // ---- The other tasks ----
 
-void emuSolve(const void *arguments) {
-    const Job *job = arguments;
-    const Matrix *a = &job->a, *c = &job->c;
-    double alpha;
-    if (!readScalar(&job->alpha, &alpha) ||
-        !USE(inputOf(a, alpha), operandOf(c, alpha != 0 ? USE_UPDATE : USE_WRITE)))
-        return;
+void emuSubstitute(const Matrix *a, const Matrix *c, double alpha) {
     ptrdiff_t n = rowsOf(c);
     bool isUpper = isStored(a, 0, 1);
     double *x = emuAllocate((n + 1) * sizeof *x);
     for (ptrdiff_t j = 0; j < columnsOf(c); j++) {
         for (ptrdiff_t done = 0; done < n && alpha != 0; done++) {
             ptrdiff_t i = isUpper ? n - 1 - done : done, first = isUpper ? i + 1 : 0;
-            double rest = alpha * get(c, i, j);
+            double rest = alpha * emuGet(c, i, j);
             for (ptrdiff_t k = first; k < first + done; k++)
-                rest -= get(a, i, k) * x[k];
-            x[i] = rest / get(a, i, i);
+                rest -= emuGet(a, i, k) * x[k];
+            x[i] = rest / emuGet(a, i, i);
         }
         for (ptrdiff_t i = 0; i < n; i++)
-            put(c, i, j, x[i]);
+            emuPut(c, i, j, x[i]);
     }
     free(x);
+}
+
+void emuSolve(const void *arguments) {
+    const Job *job = arguments;
+    double alpha;
+    if (readScalar(&job->alpha, &alpha) &&
+        USE(inputOf(&job->a, alpha), emuOperandOf(&job->c, alpha != 0 ? USE_UPDATE : USE_WRITE)))
+        emuSubstitute(&job->a, &job->c, alpha);
 }
 
 #define FOR_EACH_ELEMENT(m)                                                                        \
@@ -230,43 +238,43 @@ void emuCombine(const void *arguments) {
     const Job *job = arguments;
     double alpha, beta;
     if (!readScalars(job, &alpha, &beta) ||
-        !USE(inputOf(&job->a, alpha), inputOf(&job->b, beta), operandOf(&job->c, USE_WRITE)))
+        !USE(inputOf(&job->a, alpha), inputOf(&job->b, beta), emuOperandOf(&job->c, USE_WRITE)))
         return;
     FOR_EACH_ELEMENT(&job->c) {
-        double a = alpha != 0 ? get(&job->a, i, j) : 0;
-        put(&job->c, i, j, beta != 0 ? fma(alpha, a, beta * get(&job->b, i, j)) : alpha * a);
+        double a = alpha != 0 ? emuGet(&job->a, i, j) : 0;
+        emuPut(&job->c, i, j, beta != 0 ? fma(alpha, a, beta * emuGet(&job->b, i, j)) : alpha * a);
     }
 }
 
 void emuScale(const void *arguments) {
     const Job *job = arguments;
     double alpha;
-    if (!readScalar(&job->alpha, &alpha) || !USE(operandOf(&job->a, USE_UPDATE)))
+    if (!readScalar(&job->alpha, &alpha) || !USE(emuOperandOf(&job->a, USE_UPDATE)))
         return;
     FOR_EACH_ELEMENT(&job->a) {
-        put(&job->a, i, j, alpha * get(&job->a, i, j));
+        emuPut(&job->a, i, j, alpha * emuGet(&job->a, i, j));
     }
 }
 
 void emuScaleRows(const void *arguments) {
     const Job *job = arguments;
-    if (!USE(operandOf(&job->a, USE_READ), operandOf(&job->b, USE_READ),
-             operandOf(&job->c, USE_WRITE)))
+    if (!USE(emuOperandOf(&job->a, USE_READ), emuOperandOf(&job->b, USE_READ),
+             emuOperandOf(&job->c, USE_WRITE)))
         return;
     FOR_EACH_ELEMENT(&job->c) {
-        put(&job->c, i, j, get(&job->b, i, 0) * get(&job->a, i, j));
+        emuPut(&job->c, i, j, emuGet(&job->b, i, 0) * emuGet(&job->a, i, j));
     }
 }
 
 static void exchange(const Job *job, bool rotates) {
     double cosine, sine;
     if (!readScalars(job, &cosine, &sine) ||
-        !USE(operandOf(&job->a, USE_UPDATE), operandOf(&job->b, USE_UPDATE)))
+        !USE(emuOperandOf(&job->a, USE_UPDATE), emuOperandOf(&job->b, USE_UPDATE)))
         return;
     FOR_EACH_ELEMENT(&job->a) {
-        double a = get(&job->a, i, j), b = get(&job->b, i, j);
-        put(&job->a, i, j, rotates ? cosine * a + sine * b : b);
-        put(&job->b, i, j, rotates ? cosine * b - sine * a : a);
+        double a = emuGet(&job->a, i, j), b = emuGet(&job->b, i, j);
+        emuPut(&job->a, i, j, rotates ? cosine * a + sine * b : b);
+        emuPut(&job->b, i, j, rotates ? cosine * b - sine * a : a);
     }
 }
 
@@ -281,12 +289,12 @@ void emuSwap(const void *job) {
 // ---- Reductions ----
 
 static bool beginReduction(const Job *job) {
-    return USE(operandOf(&job->a, USE_READ), operandOf(&job->b, USE_READ),
-               operandOf(&job->c, job->resultOnHost ? USE_NONE : USE_WRITE));
+    return USE(emuOperandOf(&job->a, USE_READ), emuOperandOf(&job->b, USE_READ),
+               emuOperandOf(&job->c, job->resultOnHost ? USE_NONE : USE_WRITE));
 }
 
 static void endReduction(const Job *job, double result) {
-    put(&job->c, 0, 0, result);
+    emuPut(&job->c, 0, 0, result);
     if (job->resultOnHost) { // A GPU copies it there.
         emuCopies.toHost++;
         emuCopies.bytesToHost += emuTypeBytes(job->c.type);
@@ -298,7 +306,7 @@ static void endReduction(const Job *job, double result) {
 static ptrdiff_t findExtreme(const Matrix *x, double sign) {
     ptrdiff_t best = 0;
     for (ptrdiff_t i = 1; i < rowsOf(x); i++)
-        if (sign * fabs(get(x, i, 0)) > sign * fabs(get(x, best, 0)))
+        if (sign * fabs(emuGet(x, i, 0)) > sign * fabs(emuGet(x, best, 0)))
             best = i;
     return best;
 }
@@ -306,7 +314,7 @@ static ptrdiff_t findExtreme(const Matrix *x, double sign) {
 static double sumOfProducts(const Matrix *x, const Matrix *y, double scale) {
     double sum = 0;
     for (ptrdiff_t i = 0; i < rowsOf(x); i++)
-        sum += get(x, i, 0) * scale * (get(y, i, 0) * scale);
+        sum += emuGet(x, i, 0) * scale * (emuGet(y, i, 0) * scale);
     return sum;
 }
 
@@ -322,7 +330,7 @@ void emuSumOfSizes(const void *arguments) {
         return;
     double sum = 0;
     for (ptrdiff_t i = 0; i < rowsOf(&job->a); i++)
-        sum += fabs(get(&job->a, i, 0));
+        sum += fabs(emuGet(&job->a, i, 0));
     endReduction(job, sum);
 }
 
@@ -331,7 +339,7 @@ void emuNorm(const void *arguments) {
     if (!beginReduction(job))
         return;
     // A power of two that keeps the squares within range.
-    double largest = rowsOf(&job->a) ? fabs(get(&job->a, findExtreme(&job->a, 1), 0)) : 0;
+    double largest = rowsOf(&job->a) ? fabs(emuGet(&job->a, findExtreme(&job->a, 1), 0)) : 0;
     double scale = largest > 0x1p400 ? 0x1p-600 : largest < 0x1p-400 ? 0x1p600 : 1;
     endReduction(job, sqrt(sumOfProducts(&job->a, &job->a, scale)) / scale);
 }

@@ -32,11 +32,19 @@ typedef struct {
     Matrix a, b, c;
     Scalar alpha, beta;
     size_t batch;
+    bool mayOverlap;   // Of a product that BLAS defines in place.
     bool resultOnHost; // Of a reduction.
 } Job;
 
 size_t emuTypeBytes(cudaDataType type);
 double emuLoadNumber(const void *address, cudaDataType type);
+
+// For tasks. The row i and the column j are those after the transposition.
+double emuGet(const Matrix *m, ptrdiff_t i, ptrdiff_t j);
+void emuPut(const Matrix *m, ptrdiff_t i, ptrdiff_t j, double value);
+Operand emuOperandOf(const Matrix *m, Use use);
+bool emuSelectMember(Matrix *m, size_t member); // False after a mistake, as from USE.
+void emuSubstitute(const Matrix *a, const Matrix *c, double alpha); // The work of emuSolve.
 
 // Tasks, whose argument is a Job. As in BLAS, what is multiplied by a scalar 0 is not read.
 void emuMultiply(const void *job);  // c = alpha a b + beta c, for each member of the batch

@@ -19,6 +19,12 @@ ncclResult_t ncclGetVersion(int *version) {
     return ncclSuccess;
 }
 
+// The emulator's own message gives the cause.
+const char *ncclGetLastError(ncclComm_t comm) {
+    (void)comm;
+    return "";
+}
+
 const char *ncclGetErrorString(ncclResult_t result) {
     static const char *const texts[] = {"no error",
                                         "unhandled cuda error",

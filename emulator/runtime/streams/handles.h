@@ -12,7 +12,8 @@ typedef enum {
     HANDLE_NODE, // Its object is its graph.
     HANDLE_POOL,
     HANDLE_ARRAY,
-    HANDLE_TEXTURE
+    HANDLE_TEXTURE,
+    HANDLE_SURFACE
 } HandleKind;
 
 void *emuNewHandle(HandleKind kind, void *object, int device);

@@ -180,6 +180,18 @@ bool emuUseOperands(const Operand *operands, size_t count) {
     return true;
 }
 
+void emuReportOverwrittenInput(const char *output, const char *input) {
+    Diagnostic *diagnostic =
+        emuSettings.checks ? emuDiagnose(NULL, KIND_GLOBAL_RACE, task->pc, 0, 0) : NULL;
+    if (!diagnostic)
+        return;
+    emuAppend(&diagnostic->title, "race on global memory in %s", task->call);
+    emuAppend(&diagnostic->detail, "%s is the same memory as %s, which other threads still read",
+              output, input);
+    emuAppend(&diagnostic->hint,
+              "this call does not work in place. Give the result a buffer of its own.");
+}
+
 void emuRunTask(const Operation *operation) {
     task = operation;
     emuAddToKernel(operation->launch.kernel, &(cuemuCounters){.launches = 1});

@@ -31,6 +31,9 @@ static inline Operand arrayOperand(const char *name, Use use, const void *addres
 bool emuUseOperands(const Operand *operands, size_t count);
 #define USE(...) emuUseOperands((Operand[]){__VA_ARGS__}, COUNT_OF(((Operand[]){__VA_ARGS__})))
 
+// For an output that starts where an input does, in a routine that does not work in place.
+void emuReportOverwrittenInput(const char *output, const char *input);
+
 void emuRunTask(const Operation *operation);
 
 #endif

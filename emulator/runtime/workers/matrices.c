@@ -2,6 +2,7 @@
 // a record on its own stack, and when the last has come, one function serves them all. On a GPU a
 // missing lane is undefined behaviour that often goes unnoticed; here it is named.
 #include "checks/bad_address.h"
+#include "cuemu/fragments.h"
 #include "report/diagnostic.h"
 #include "report/phrases.h"
 #include "support/settings.h"
@@ -43,8 +44,28 @@ static void serveProduct(const Warp *warp, Lanes group) {
                          warp->threads[firstLane(group)].waitsAt);
 }
 
+// No lane has fewer than 8 bytes of sums.
+static bool isUnset(const void *sums) {
+    uint64_t first;
+    __builtin_memcpy(&first, sums, sizeof first);
+    return first == CUEMU_UNSET_FRAGMENT * UINT64_C(0x0101010101010101);
+}
+
+static void reportUnset(const char *name, Pc pc) {
+    const Running *by = &emuWorker.running;
+    Diagnostic *diagnostic = emuDiagnose(by, KIND_UNINITIALIZED_READ, pc, 0, 0);
+    if (!diagnostic)
+        return;
+    emuAppend(&diagnostic->title, "%s adds to an accumulator that was never set %s", name,
+              emuInThread(by));
+    emuAppend(&diagnostic->hint,
+              "a fragment does not start at zero. Call wmma::fill_fragment on it first.");
+}
+
 void cuemuMultiply(const char *name, cuemuProduct product, void *d, const void *a, const void *b,
                    const void *c) {
+    if (emuSettings.checks && isUnset(c))
+        reportUnset(name, CALLER());
     meetWholeWarp(name, &(Multiplication){{d, a, b, c}, product}, serveProduct, CALLER());
 }
 

@@ -102,7 +102,6 @@ void cuemuGroupCopy(void *to, const void *from, size_t bytes, size_t rank, size_
         emuDeviceAccess(&(Access){by, (uintptr_t)to + at, piece, CALLER(), true, STYLE_PLAIN});
         memcpy((char *)to + at, (const char *)from + at, piece);
     }
-    cuemuPipelineCommit();
 }
 
 static void land(const AsyncCopy *copy) {

@@ -9,6 +9,23 @@ __global__ void set(int *x, int value) {
     *x = value;
 }
 
+CASE(drawsAGraph) {
+    int *x = blank<int>(1);
+    cudaGraph_t graph;
+    cudaStreamBeginCapture(0, cudaStreamCaptureModeGlobal);
+    cudaMemsetAsync(x, 0, sizeof *x);
+    set<<<1, 1>>>(x, 1);
+    cudaStreamEndCapture(0, &graph);
+    FILE *file = tmpfile();
+    char path[32], text[128] = "";
+    snprintf(path, sizeof path, "/proc/self/fd/%d", fileno(file));
+    REQUIRE(cudaGraphDebugDotPrint(graph, path, 0) == cudaSuccess);
+    REQUIRE(fread(text, 1, sizeof text - 1, file) > 0);
+    REQUIRE(strstr(text, "MEMSET") && strstr(text, "set\"") && strstr(text, "1 -> 2;"));
+    fclose(file);
+    cudaFree(x);
+}
+
 CASE(capturesThePerThreadStream) {
     int *x = zeros<int>(1);
     cudaGraph_t graph;

@@ -49,6 +49,22 @@ CASE(shortWarp) { someLanes<<<1, 16>>>(0); }
 CASE(lanesAtBarrier) { someLanes<<<1, 32>>>(1); }
 CASE(twoBranches) { someLanes<<<1, 32>>>(2); }
 
+__global__ void addToTiles(float *c, int filled) {
+    wmma::fragment<wmma::matrix_a, 16, 16, 16, half, wmma::row_major> a;
+    wmma::fragment<wmma::matrix_b, 16, 16, 16, half, wmma::row_major> b;
+    Sums zero{}, product, sums[2];
+    wmma::fill_fragment(a, 1);
+    wmma::fill_fragment(b, 1);
+    wmma::mma_sync(product, a, b, zero);
+    for (int i = 0; i < 2; i++) {
+        if (i < filled)
+            sums[i] = product;
+        wmma::mma_sync(sums[i], a, b, sums[i]); // unfilledSums: error uninitialized-read /mma_sync adds to an accumulator that was never set.*fill_fragment/
+        wmma::store_matrix_sync(c + 256 * i, sums[i], 16, wmma::mem_row_major);
+    }
+}
+CASE(unfilledSums) { addToTiles<<<1, 32>>>(blank<float>(512), 1); }
+
 __global__ void storeOneTile(float *c) {
     Sums sums;
     wmma::fill_fragment(sums, (float)threadIdx.x);

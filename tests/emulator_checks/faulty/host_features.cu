@@ -17,6 +17,33 @@ __global__ void lookForInt(cudaTextureObject_t texture, int *out) {
     *out = tex1Dfetch<int>(texture, 2); // wrongType: error illegal-address /of integers from/
 }
 
+__global__ void paint(cudaSurfaceObject_t surface, int x) {
+    surf2Dwrite(1.0f, surface, x, 0); // columnAsX: error illegal-address /x counts bytes/
+}
+
+__global__ void paintBelow(cudaSurfaceObject_t surface) {
+    surf2Dwrite(1.0f, surface, 0, 4); // belowSurface: error illegal-address /outside a surface/
+}
+
+static cudaSurfaceObject_t newSurface() {
+    cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
+    cudaResourceDesc resource = {};
+    cudaMallocArray(&resource.res.array.array, &format, 4, 4, cudaArraySurfaceLoadStore);
+    cudaSurfaceObject_t surface;
+    REQUIRE(cudaCreateSurfaceObject(&surface, &resource) == cudaSuccess);
+    return surface;
+}
+
+CASE(columnAsX) {
+    paint<<<1, 1>>>(newSurface(), 3);
+    cudaDeviceSynchronize();
+}
+
+CASE(belowSurface) {
+    paintBelow<<<1, 1>>>(newSurface());
+    cudaDeviceSynchronize();
+}
+
 static cudaTextureObject_t textureOver(float *memory) {
     cudaResourceDesc resource = {};
     resource.resType = cudaResourceTypeLinear;

@@ -71,6 +71,26 @@ CASE(betaReadsTheOutput) {
     cudaDeviceSynchronize();
 }
 
+CASE(productInPlace) {
+    float *a = zeros<float>(4), *b = zeros<float>(4);
+    cublasStrmm(newHandle(), CUBLAS_SIDE_LEFT, CUBLAS_FILL_MODE_LOWER, N, CUBLAS_DIAG_UNIT, 2, 2, &one, a, 2, b, 2, b, 2);
+    cublasSgemm(newHandle(), N, N, 2, 2, 2, &one, a, 2, b, 2, &zero, b, 2); // productInPlace: error global-race /in cublasSgemm.*C is the same memory as B/
+    cudaDeviceSynchronize();
+}
+
+CASE(sizeBeyond32Bits) {
+    cublasSscal_64(newHandle(), (1LL << 32) + 1, &one, zeros<float>(4), 1); // sizeBeyond32Bits: error out-of-bounds /in cublasSscal_64.*needs 4294967297 elements/
+    cudaDeviceSynchronize();
+}
+
+CASE(infoOnHost) {
+    float *a = zeros<float>(1), **members = blank<float *>(1);
+    int info;
+    cudaMemcpy(members, &a, sizeof a, cudaMemcpyHostToDevice);
+    cublasSgetrfBatched(newHandle(), 1, members, 1, NULL, &info, 1); // infoOnHost: error host-memory-in-kernel /cublasSgetrfBatched was given host memory as info/
+    cudaDeviceSynchronize();
+}
+
 CASE(gapsStayUnwritten) {
     float *x = zeros<float>(4), *y = blank<float>(8), sum;
     cublasScopy(newHandle(), 4, x, 1, y, 2);

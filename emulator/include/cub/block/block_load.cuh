@@ -16,6 +16,35 @@ enum BlockLoadAlgorithm {
     BLOCK_LOAD_WARP_TRANSPOSE_TIMESLICED
 };
 
+template <int threads, class In, class T, int count>
+CUEMU_INLINE void LoadDirectStriped(int thread, In in, T (&items)[count],
+                                    int valid = threads * count) {
+    for (int i = 0; i < count && i * threads + thread < valid; i++)
+        items[i] = in[i * threads + thread];
+}
+
+template <int threads, class In, class T, int count, class Default>
+CUEMU_INLINE void LoadDirectStriped(int thread, In in, T (&items)[count], int valid,
+                                    Default beyond) {
+    for (T &item : items)
+        item = beyond;
+    LoadDirectStriped<threads>(thread, in, items, valid);
+}
+
+template <class In, class T, int count>
+CUEMU_INLINE void LoadDirectBlocked(int thread, In in, T (&items)[count], int valid = INT32_MAX) {
+    for (int i = 0; i < count && thread * count + i < valid; i++)
+        items[i] = in[thread * count + i];
+}
+
+template <class In, class T, int count, class Default>
+CUEMU_INLINE void LoadDirectBlocked(int thread, In in, T (&items)[count], int valid,
+                                    Default beyond) {
+    for (T &item : items)
+        item = beyond;
+    LoadDirectBlocked(thread, in, items, valid);
+}
+
 template <class T, int x, int count, BlockLoadAlgorithm algorithm = BLOCK_LOAD_DIRECT, int y = 1,
           int z = 1>
     struct BlockLoad
@@ -24,12 +53,10 @@ template <class T, int x, int count, BlockLoadAlgorithm algorithm = BLOCK_LOAD_D
 
     template <class In>
     CUEMU_INLINE void Load(In in, T (&items)[count], int valid = x * y * z * count) {
-        for (int i = 0; i < count; i++) {
-            int at = algorithm == BLOCK_LOAD_STRIPED ? i * x * y * z + this->thread()
-                                                     : this->thread() * count + i;
-            if (at < valid)
-                items[i] = in[at];
-        }
+        if constexpr (algorithm == BLOCK_LOAD_STRIPED)
+            LoadDirectStriped<x * y * z>(this->thread(), in, items, valid);
+        else
+            LoadDirectBlocked(this->thread(), in, items, valid);
         if constexpr (algorithm >= BLOCK_LOAD_TRANSPOSE) // So that reusing the storage is a race.
             this->storage.bytes[this->thread()][0] = 0;
         if constexpr (algorithm == BLOCK_LOAD_TRANSPOSE) // NVIDIA's has a barrier too.

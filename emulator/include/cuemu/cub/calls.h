@@ -46,9 +46,10 @@ cudaError_t visitEach(const char *name, size_t n, cudaStream_t stream, Visit vis
     return job.error;
 }
 
-// Calls place(i, how many were kept before it) for each item that is kept, and stores their count.
-template <class Keep, class Place, class Count>
-void select(Job &job, size_t n, Keep keep, Place place, Count count) {
+// Calls place(i, how many were kept before it) for each item that is kept, and `drop` likewise for
+// the others. Stores how many were kept.
+template <class Keep, class Place, class Drop, class Count>
+void partition(Job &job, size_t n, Keep keep, Place place, Drop drop, Count count) {
     size_t *kept = job.take<size_t>(n);
     job.forEach(n, [=](size_t i) mutable { kept[i] = keep(i) ? 1 : 0; });
     inclusiveScan<size_t>(job, n, reader(kept), cub::Sum(), writer(kept));
@@ -56,8 +57,16 @@ void select(Job &job, size_t n, Keep keep, Place place, Count count) {
         size_t before = i ? kept[i - 1] : 0;
         if (kept[i] != before)
             place(i, before);
+        else
+            drop(i, before);
     });
     job.forEach(1, [=](size_t) mutable { *count = n ? kept[n - 1] : 0; });
+}
+
+template <class Keep, class Place, class Count>
+void select(Job &job, size_t n, Keep keep, Place place, Count count) {
+    partition(
+        job, n, keep, place, [](size_t, size_t) {}, count);
 }
 
 // Reduces the values of each run of equal keys. The thread at a run's start walks all of it.
