@@ -10,8 +10,7 @@ primer_program(matmul_registers SANITIZE_ARGS ${awkward})
 primer_program(matmul_pipelined SANITIZE_ARGS ${awkward})
 primer_program(matmul_planned SANITIZE_ARGS ${awkward})
 # The sanitizer would otherwise spend its time inside the library's own kernels.
-primer_program(matmul_cublas LIBS cublas GPU_ONLY "it calls cuBLAS"
-               SANITIZE_ARGS ${awkward} SANITIZE_TOOLS memcheck)
+primer_program(matmul_cublas LIBS cublas SANITIZE_ARGS ${awkward} SANITIZE_TOOLS memcheck)
 
 # test_shapes(PROGRAM MxNxK ...): those shapes, and the ones that every program must manage.
 function(test_shapes program)
@@ -33,8 +32,8 @@ test_shapes(matmul_registers)
 test_shapes(matmul_pipelined 5x4x7 5x4x8 5x4x9 5x4x16 5x4x24 5x4x25 131x260x19)
 # The last two are cut into slices, of which the last is short.
 test_shapes(matmul_planned 67x132x33 5x4x97 5x4x321 3x5x321)
+test_shapes(matmul_cublas)
 if(PRIMER_USES STREQUAL "gpu")
-  test_shapes(matmul_cublas)
   primer_runs(matmul_planned sliced_tilings ARGS --repeat 1
               EACH "--m 64 --n 4096 --k 4099" "--m 4096 --n 63 --k 4099" "--m 255 --n 4096 --k 4099")
 endif()

@@ -34,7 +34,7 @@ static void launchCublas(cublasHandle_t handle, const float *a, const float *b, 
 
 int main(int argc, char **argv) {
     Options opt = parseOptions(argc, argv, "Multiplies matrices with cuBLAS.",
-                               "--m 4096 --n 4096 --k 4096 --seed 1 --repeat 11 --json");
+                               "--m 4096|128 --n 4096|128 --k 4096|32 --seed 1 --repeat 11 --json");
     useDevice(opt.device);
     size_t m = opt.m, n = opt.n, k = opt.k;
     size_t bytesA = m * k * sizeof(float), bytesB = k * n * sizeof(float);
