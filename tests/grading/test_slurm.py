@@ -19,7 +19,7 @@ from grading_support import (
     write_tree,
 )
 
-from primer import toolchain
+from primer import paths, toolchain
 
 # reference.py runs inside the task, so it can have Slurm cancel that task, as a lost node would.
 LOSES_ITS_TASK = """
@@ -108,3 +108,17 @@ class OnSlurm(unittest.TestCase):
         job = ["scontrol", "show", "job", said.partition("Slurm job ")[2].partition(",")[0]]
         shown = subprocess.check_output(job, env={**os.environ, **self.settings}, text=True)
         self.assertRegex(shown, r"TresPerNode=gres.gpu:1")
+
+    @unittest.skipUnless(shutil.which("mpicxx"), "needs libopenmpi-dev and openmpi-bin")
+    def test_the_mpi_lessons_script_starts_a_rank_for_each_task(self):
+        lesson = paths.ROOT / "21_multi_gpu" / "mpi_ranks"
+        build = [toolchain.cuemu(), "-ccbin=mpicxx", f"{lesson}.cu", "-o", lesson.name]
+        subprocess.run(build, cwd=self.scratch, check=True)
+        as_root = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
+        job = ["sbatch", "--wait", "--output=said", "--nodes=1", "--ntasks-per-node=2"]
+        job += ["--gpus-per-node=1", f"{lesson}.sbatch", "--n", "1000"]
+        environment = {**os.environ, **self.settings, **as_root}
+        done = subprocess.run(job, cwd=self.scratch, env=environment, timeout=120)
+        said = (self.scratch / "said").read_text()
+        self.assertEqual((done.returncode, said.count("Verified")), (0, 2), said)
+        self.assertIn("Rank 1 of 2: 500 numbers from 500", said)
