@@ -14,7 +14,7 @@ OLDEST_TORCH = "-DTORCH_TARGET_VERSION=0x020a000000000000"  # 2.10
 
 operator = CUDAExtension(
     "snake_op._C",
-    ["snake_op/operator.cu"],
+    ["package/operator.cu"],
     depends=["snake.cuh"],
     extra_compile_args={"cxx": [], "nvcc": ["-O3", "-DUSE_CUDA", OLDEST_TORCH]},
     py_limited_api=True,
@@ -23,6 +23,8 @@ setup(
     name="snake-op",
     version="1.0",
     packages=["snake_op"],
+    # A folder named snake_op would hide the installed package from a script beside it.
+    package_dir={"snake_op": "package"},
     install_requires=["torch>=2.10"],
     ext_modules=[operator],
     cmdclass={"build_ext": BuildExtension},

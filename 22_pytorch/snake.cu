@@ -1,5 +1,5 @@
 // Fusion: one kernel in place of the five that PyTorch launches for the Snake activation.
-// The fused kernels are in snake.cuh, which the operator in snake_op/ uses too.
+// The fused kernels are in snake.cuh, which the operator in package/ uses too.
 // Build: nvcc 22_pytorch/snake.cu -o snake
 #include "../common/common.h"
 #include "snake.cuh"

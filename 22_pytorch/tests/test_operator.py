@@ -1,6 +1,7 @@
 """Installs the operator with pip, and tests it. Without a GPU, only what needs no kernel runs."""
 
 import importlib
+import importlib.machinery
 import importlib.util
 import os
 import shutil
@@ -43,6 +44,11 @@ class Anywhere(unittest.TestCase):
             snake_op.snake(torch.ones(3), ALPHA)
         with self.assertRaisesRegex(RuntimeError, "alpha must not be 0"):
             snake_op.snake(torch.ones(3), 0.0)
+
+    def test_a_script_in_the_chapter_gets_the_installed_package(self):
+        site = Path(snake_op.__file__).parents[1]
+        found = importlib.machinery.PathFinder.find_spec("snake_op", [str(CHAPTER), str(site)])
+        self.assertEqual(found.origin, snake_op.__file__)
 
     def test_shapes_flow_both_ways_with_no_data(self):
         x = torch.empty(3, 5, device="meta", dtype=torch.float64, requires_grad=True)
