@@ -16,8 +16,8 @@ endforeach()
 
 # test_shapes(PROGRAM MxNxK ...): those shapes, and the ones that every program must manage.
 function(test_shapes program)
-  # One chunk, ragged edges, and a k that fills three stages and begins a fourth.
-  set(runs 1x8x8 131x264x72 5x8x200 ${ARGN})
+  # One chunk, ragged edges, and a k that fills four stages and begins a fifth.
+  set(runs 1x8x8 131x264x72 5x8x264 ${ARGN})
   if(PRIMER_USES STREQUAL "gpu")
     # Several tiles for each persistent block, a short last band, many rows, and a long sum.
     list(APPEND runs 4361x4104x328 8400001x8x8 5x8x100000)
@@ -46,7 +46,8 @@ primer_fault(matmul_mma cut_not_rounded FROM "putSums(tile, 16 * r, s, sums[r][s
 
 if(PRIMER_USES STREQUAL "gpu")
   test_shapes(matmul_wgmma)
-  test_shapes(matmul_roles)
+  test_shapes(matmul_roles 4361x4104x520) # Results leave during the next tile, and not after it.
+  primer_huge_test(matmul_roles SOURCE huge/products.cu SMALL --m 264 --n 520 ARGS --m 2^29+8 --n 8)
   primer_fault(matmul_wgmma wrong_box FROM "at.left + row, start" TO "at.left, start" ARGS ${awkward})
   primer_fault(matmul_roles wrong_rank FROM "share.rank * ROWS" TO "0" ARGS ${awkward})
 endif()

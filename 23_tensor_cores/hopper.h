@@ -48,8 +48,8 @@ static inline CUtensorMap mapMatrix(const bf16 *matrix, int rows, int cols, int 
     cuuint32_t box[2] = {DEPTH, (cuuint32_t)boxRows}, steps[2] = {1, 1};
     CUresult result = ((decltype(&cuTensorMapEncodeTiled))found)(
         &map, CU_TENSOR_MAP_DATA_TYPE_BFLOAT16, 2, (void *)matrix, size, &rowBytes, box, steps,
-        CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
-        CU_TENSOR_MAP_L2_PROMOTION_L2_256B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+        CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B, CU_TENSOR_MAP_L2_PROMOTION_NONE,
+        CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
     if (result != CUDA_SUCCESS)
         exitWith(PRIMER_FAILED, "cuTensorMapEncodeTiled refused a %d x %d matrix, with error %d.",
                  rows, cols, (int)result);

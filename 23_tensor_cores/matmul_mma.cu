@@ -15,10 +15,7 @@ static Expected dotOnHost(const bf16 *rowOfA, const bf16 *rowOfB, size_t k) {
     return sum;
 }
 
-enum {
-    OWN = 64,   // A warp owns OWN x OWN elements of C: 128 sums in each lane.
-    STAGES = 3, // or 2 on a GPU whose shared memory has no room for these
-};
+enum { OWN = 64 }; // A warp owns OWN x OWN elements of C: 128 sums in each lane.
 
 typedef float Sums[OWN / 16][OWN / 8][4];
 
@@ -47,10 +44,12 @@ __device__ __forceinline__ Operands readOperands(Stage *stage, int col, bool swi
 // Chapter 14's outer product, with small matrices in place of numbers.
 __device__ __forceinline__ void addProducts(Sums sums, const Operands *operands) {
 #pragma unroll
-    for (int r = 0; r < OWN / 16; r++)
+    for (int s = 0; s < OWN / 8; s++)
 #pragma unroll
-        for (int s = 0; s < OWN / 8; s++)
+        for (int i = 0; i < OWN / 16; i++) {
+            int r = s % 2 ? OWN / 16 - 1 - i : i; // Back and forth: one factor always stays.
             mma(sums[r][s], operands->a[r], &operands->b[s / 2][s % 2 * 2]);
+        }
 }
 
 // The results leave through shared memory, which no warp may still be reading.
@@ -85,33 +84,38 @@ __global__ void __launch_bounds__(MULTIPLYING) matmulMma(Matmul p, bool swizzled
 }
 
 // Step 4: later stages arrive, and the next operands are read, while these are multiplied.
-__global__ void __launch_bounds__(MULTIPLYING) matmulPipelined(Matmul p, int count) {
+template <int COUNT> __global__ void __launch_bounds__(MULTIPLYING, 1) matmulPipelined(Matmul p) {
     extern __shared__ __align__(128) Stage stages[];
     Corner at = cornerOf(p, blockIdx.x, ROWS);
-    for (int ahead = 0; ahead < count; ahead++)
+    for (int ahead = 0; ahead < COUNT - 1; ahead++)
         fetchStage(&stages[ahead], p, at, ahead * DEPTH, true);
-    __pipeline_wait_prior(count == STAGES ? STAGES - 1 : 1);
+    __pipeline_wait_prior(COUNT - 2);
     __syncthreads();
 
+    // Copies and reads both need shared memory. With a stage to spare, the copies go in parts.
+    const int slices = DEPTH / 16, parts = COUNT > 2 ? slices : 1;
     Sums sums = {};
-    int reading = 0;
+    int reading = 0, filling = COUNT - 1;
     Operands next = readOperands(&stages[reading], 0, true);
     for (int start = 0; start < p.k; start += DEPTH)
 #pragma unroll
-        for (int col = 16; col <= DEPTH; col += 16) {
+        for (int slice = 0; slice < slices; slice++) {
             Operands now = next;
-            Stage *old = &stages[reading];
-            if (col == DEPTH) { // The next operands are in the next stage.
-                __pipeline_wait_prior(count == STAGES ? STAGES - 2 : 0);
-                __syncthreads(); // It is complete, and nobody still reads the old one.
-                reading = reading + 1 == count ? 0 : reading + 1;
+            if (slice == slices - 1) { // The next operands are in the next stage.
+                __pipeline_wait_prior(COUNT - 2);
+                __syncthreads(); // It is complete, and nobody still reads this one.
+                filling = reading;
+                reading = reading + 1 == COUNT ? 0 : reading + 1;
             }
-            if (col < DEPTH || start + DEPTH < p.k)
-                next = readOperands(&stages[reading], col % DEPTH, true);
-            if (col == DEPTH)
-                fetchStage(old, p, at, start + count * DEPTH, true);
+            next = readOperands(&stages[reading], (slice + 1) % slices * 16, true);
+            for (int part = 0; part < parts; part++)
+                if (min(part, slices - 2) == slice) // All begin before the last slice's wait.
+                    fetchStage(&stages[filling], p, at, start + (COUNT - 1) * DEPTH, true, part,
+                               parts);
             addProducts(sums, &now);
         }
+    __pipeline_wait_prior(0); // The last stages were only zeros, and nobody used them.
+    __syncthreads();
     storeSums(p, at, sums, (bf16 *)stages);
 }
 
@@ -120,15 +124,16 @@ static const char *const stepNames[STEPS] = {"mma.sync", "swizzled", "two stages
 
 static void launchMma(int step, Matmul p) {
     int room = deviceAttribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) / (int)sizeof(Stage);
-    int count = step == ALL_STAGES && room >= STAGES ? STAGES : 2;
+    int count = step != ALL_STAGES ? 2 : room >= 4 ? 4 : room >= 3 ? 3 : 2;
     size_t bytes = count * sizeof(Stage); // The results alone need more than one stage.
     if (step == PLAIN || step == SWIZZLED) {
         CHECK(cudaFuncSetAttribute(matmulMma, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
         matmulMma<<<countTiles(p, ROWS), MULTIPLYING, bytes>>>(p, step == SWIZZLED);
     } else {
-        CHECK(cudaFuncSetAttribute(matmulPipelined, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                   bytes));
-        matmulPipelined<<<countTiles(p, ROWS), MULTIPLYING, bytes>>>(p, count);
+        void (*kernels[])(Matmul) = {matmulPipelined<2>, matmulPipelined<3>, matmulPipelined<4>};
+        void (*kernel)(Matmul) = kernels[count - 2];
+        CHECK(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
+        kernel<<<countTiles(p, ROWS), MULTIPLYING, bytes>>>(p);
     }
 }
 

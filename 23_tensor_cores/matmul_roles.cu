@@ -1,7 +1,7 @@
 // Tensor cores on Hopper, steps 7 to 9: one warp only fetches, and eight only multiply. The same
 // kernel runs with a block for each tile, with one for each SM, and in pairs that share their B.
 // Build: nvcc -gencode=arch=compute_90a,code=sm_90a 23_tensor_cores/matmul_roles.cu -o matmul_roles
-#include "hopper.h"
+#include "results.h"
 
 // The host reference: one element of C = A x B^T in double precision, and how far off it may be.
 static Expected dotOnHost(const bf16 *rowOfA, const bf16 *rowOfB, size_t k) {
@@ -15,14 +15,14 @@ static Expected dotOnHost(const bf16 *rowOfA, const bf16 *rowOfB, size_t k) {
 }
 
 enum {
-    STAGES = 3,
-    THREADS = MULTIPLYING + 32, // The producer comes last, because warpgroups start at warp 0.
-    PAIR = COLS / BOX_ROWS,     // Each block of a cluster fetches one box of B for all of them.
+    STAGES = 4,
+    THREADS = MULTIPLYING + 128, // The producer has a warpgroup of its own.
+    PAIR = COLS / BOX_ROWS,      // Each block of a cluster fetches one box of B for all of them.
 };
 
 typedef struct {
     Stage stages[STAGES];
-    bf16 results[ROWS * COLS];
+    Outbox outboxes[MULTIPLYING / 32];
     uint64_t full[STAGES], empty[STAGES]; // mbarriers
 } Shared;
 
@@ -62,50 +62,60 @@ __device__ __forceinline__ void produce(Shared *shared, Matmul p, const Maps *ma
     }
 }
 
+// Every producer that writes to the stage must hear that this warp is done with it.
+__device__ __forceinline__ void release(Shared *shared, Share share, unsigned turn) {
+    if (threadIdx.x % 32 < share.blocks)
+        arriveIn(&shared->empty[turn % STAGES], threadIdx.x % 32);
+}
+
 __device__ __forceinline__ void consume(Shared *shared, Matmul p, const Maps *maps, Share share) {
-    unsigned turn = 0, lane = threadIdx.x % 32;
+    unsigned turn = 0;
+    Outbox &outbox = shared->outboxes[threadIdx.x / 32];
+    Results results = {{}, {}, BOXES};
     for (unsigned stack = share.first; stack < share.stacks; stack += share.stride) {
         Sums sums = {};
         for (int start = 0; start < p.k; start += DEPTH, turn++) {
             waitForPhase(&shared->full[turn % STAGES], turn / STAGES);
-            multiplyStage(sums, &shared->stages[turn % STAGES]);
-            if (lane < share.blocks) // Every producer that writes to this stage must know.
-                arriveIn(&shared->empty[turn % STAGES], lane);
+            startMultiplying(sums, &shared->stages[turn % STAGES]);
+            waitForOlderBatches(); // The tensor cores always have the next batch in hand.
+            if (start > 0)
+                release(shared, share, turn - 1);
+            if (results.stored < BOXES && start / DEPTH % 2 == 1) // TMA gets two turns for each.
+                storeNextBox(&results, outbox, &maps->c);
         }
-
-        // TMA stores these results while the next tile is multiplied.
-        Corner at = ownCorner(p, share, stack);
-        waitForStores(); // The last tile's have left.
-        __syncwarp();
-        putAllSums(shared->results, sums);
-        publishWrites();
-        __syncwarp();
-        if (lane == 0)
-            for (int col = 0; col < COLS; col += DEPTH)
-                storeBox(&maps->c, at.top + threadIdx.x / 32 * WARP_ROWS, at.left + col,
-                         resultTile(shared->results, col).values);
+        waitForSums(sums);
+        release(shared, share, turn - 1);
+        while (results.stored < BOXES) // only if k is very short
+            storeNextBox(&results, outbox, &maps->c);
+        keepResults(&results, sums, ownCorner(p, share, stack));
     }
-    waitForStores();
+    while (results.stored < BOXES)
+        storeNextBox(&results, outbox, &maps->c);
+    waitForStores<0>();
 }
 #endif
 
-__global__ void __launch_bounds__(THREADS)
+__global__ void __launch_bounds__(THREADS, 1)
     matmulProducer(Matmul p, const __grid_constant__ Maps maps, unsigned stacks) {
 #if BUILT_FOR_HOPPER
     extern __shared__ __align__(1024) Shared shared[];
     unsigned blocks = __clusterSizeInBlocks();
     Share share = {blocks, __clusterRelativeBlockRank(), blockIdx.x / blocks, gridDim.x / blocks,
                    stacks};
-    if (threadIdx.x == 0)
-        for (int s = 0; s < STAGES; s++) {
-            startMbarrier(&shared->full[s], 1);                          // this block's producer
-            startMbarrier(&shared->empty[s], blocks * MULTIPLYING / 32); // every consuming warp
-        }
+    if (threadIdx.x == 0) {
+        startMbarriers(shared->full, STAGES, 1);                          // this block's producer
+        startMbarriers(shared->empty, STAGES, blocks * MULTIPLYING / 32); // every consuming warp
+    }
     syncCluster();
-    if (threadIdx.x < MULTIPLYING)
+    // The shuffle shows the compiler that whole warps branch. In doubt, it waits after each wgmma.
+    if (__shfl_sync(0xffffffff, threadIdx.x, 0) < MULTIPLYING) {
+        asm volatile("setmaxnreg.inc.sync.aligned.u32 232;"); // All began with 168 registers,
         consume(shared, p, &maps, share);
-    else if (threadIdx.x == MULTIPLYING)
-        produce(shared, p, &maps, share);
+    } else {
+        asm volatile("setmaxnreg.dec.sync.aligned.u32 40;"); // and these give up the difference.
+        if (threadIdx.x == MULTIPLYING)
+            produce(shared, p, &maps, share);
+    }
     syncCluster(); // No block leaves while another may still arrive at its mbarriers.
 #endif
 }
@@ -135,8 +145,10 @@ static Plan planLaunch(int step, Matmul p) {
     cudaLaunchConfig_t config = configure(plan, &attribute);
     int atOnce = 0;
     CHECK(cudaOccupancyMaxActiveClusters(&atOnce, matmulProducer, &config));
-    if (step != PRODUCER && stacks > (unsigned)atOnce)
-        plan.clusters = atOnce;
+    if (step != PRODUCER && atOnce > 0) { // The fewest that finish as soon: more only draw power.
+        unsigned rounds = (stacks - 1) / atOnce + 1;
+        plan.clusters = (stacks - 1) / rounds + 1;
+    }
     return plan;
 }
 

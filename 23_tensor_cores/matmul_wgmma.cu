@@ -23,11 +23,16 @@ typedef struct {
 // The results leave through the stages, as in step 4.
 __device__ __forceinline__ void storeSums(Matmul p, Corner at, Sums sums, bf16 *results) {
     __syncthreads();
-    putAllSums(results, sums);
-    int top = at.top + threadIdx.x / 32 * WARP_ROWS;
-    for (int col = 0; col < COLS; col += DEPTH)
-        storeTile(resultTile(results, col), p.c + (size_t)top * p.n + at.left + col, p.n, p.m - top,
+    int warp = threadIdx.x / 32, top = at.top + warp * WARP_ROWS;
+#pragma unroll
+    for (int col = 0; col < COLS; col += DEPTH) {
+        Tile box = tileOf(results + (warp * COLS + col) * WARP_ROWS, WARP_ROWS, true);
+#pragma unroll
+        for (int chunk = 0; chunk < DEPTH / CHUNK; chunk++)
+            putSums(box, 0, chunk, sums[col / CHUNK + chunk]);
+        storeTile(box, p.c + (size_t)top * p.n + at.left + col, p.n, p.m - top,
                   p.n - at.left - col);
+    }
 }
 #endif
 
@@ -43,8 +48,10 @@ __global__ void __launch_bounds__(MULTIPLYING) matmulWgmma(Matmul p) {
         publishWrites();
         __syncthreads(); // This stage is complete, and nobody still reads the other.
         fetchStage(&shared->stages[(turn + 1) % 2], p, at, (turn + 1) * DEPTH, true);
-        multiplyStage(sums, &shared->stages[turn % 2]);
+        startMultiplying(sums, &shared->stages[turn % 2]);
+        waitForSums(sums);
     }
+    __pipeline_wait_prior(0); // The last stage was only zeros, and nobody used it.
     storeSums(p, at, sums, (bf16 *)shared->stages);
 #endif
 }
@@ -57,10 +64,8 @@ __global__ void __launch_bounds__(MULTIPLYING)
     extern __shared__ __align__(1024) Shared shared[];
     Corner at = cornerOf(p, blockIdx.x, ROWS);
     Sums sums = {};
-    if (threadIdx.x == 0) {
-        startMbarrier(&shared->full[0], 1);
-        startMbarrier(&shared->full[1], 1);
-    }
+    if (threadIdx.x == 0)
+        startMbarriers(shared->full, 2, 1);
     for (int turn = -1; turn * DEPTH < p.k; turn++) {
         __syncthreads(); // Nobody still reads the stage that is filled next.
         int start = (turn + 1) * DEPTH;
@@ -74,7 +79,8 @@ __global__ void __launch_bounds__(MULTIPLYING)
         }
         if (turn >= 0) {
             waitForPhase(&shared->full[turn % 2], turn / 2);
-            multiplyStage(sums, &shared->stages[turn % 2]);
+            startMultiplying(sums, &shared->stages[turn % 2]);
+            waitForSums(sums);
         }
     }
     storeSums(p, at, sums, (bf16 *)shared->stages);

@@ -6,20 +6,24 @@
 
 typedef uint64_t Mbarrier;
 
-// What chapter 12's cluster.sync() does. The lanes of a warp may have parted, and first join again.
+// Chapter 12's cluster.sync(), but it makes no writes visible, and so need not wait for any.
 __device__ __forceinline__ void syncCluster(void) {
-    __syncwarp();
-    __cluster_barrier_arrive();
+    __syncwarp(); // The lanes may have parted.
+    __cluster_barrier_arrive_relaxed();
     __cluster_barrier_wait();
 }
 
-// Others may use it after the next barrier of the block, or of the cluster.
-__device__ __forceinline__ void startMbarrier(Mbarrier *barrier, unsigned arrivals) {
-    asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;"
-                 "fence.mbarrier_init.release.cluster;"
+// One thread sets up `count` of them. After the fences and a barrier, TMA and others may use them.
+__device__ __forceinline__ void startMbarriers(Mbarrier *barriers, int count, unsigned arrivals) {
+    for (int i = 0; i < count; i++)
+        asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;"
+                     :
+                     : "r"(sharedAddress(&barriers[i])), "r"(arrivals)
+                     : "memory");
+    asm volatile("fence.mbarrier_init.release.cluster;"
                  "fence.proxy.async.shared::cta;"
                  :
-                 : "r"(sharedAddress(barrier)), "r"(arrivals)
+                 :
                  : "memory");
 }
 

@@ -57,14 +57,20 @@ __device__ __forceinline__ Tile tileOf(bf16 *values, int rows, bool swizzled) {
     return tile;
 }
 
-// Starts to fill a stage with the tiles that begin at column `start` of A and of B, as one batch.
+// Starts to copy one of a tile's equal `parts`. The tile begins at row `top` and column `start`.
+__device__ __forceinline__ void fetchRows(Tile tile, const bf16 *matrix, int rows, int k, int top,
+                                          int start, int part, int parts) {
+    int first = part * tile.rows / parts;
+    startCopy(rowsOf(tile, first, tile.rows / parts), matrix + (size_t)(top + first) * k + start, k,
+              rows - top - first, k - start, MULTIPLYING);
+}
+
+// Starts to fill a part of a stage with the tiles that begin at column `start` of A and of B.
+// Beyond k, they are all zeros. The last part ends the batch.
 __device__ __forceinline__ void fetchStage(Stage *stage, Matmul p, Corner at, int start,
-                                           bool swizzled) {
-    if (start < p.k) {
-        startCopy(tileOf(stage->a, ROWS, swizzled), p.a + (size_t)at.top * p.k + start, p.k,
-                  p.m - at.top, p.k - start, MULTIPLYING);
-        startCopy(tileOf(stage->b, COLS, swizzled), p.b + (size_t)at.left * p.k + start, p.k,
-                  p.n - at.left, p.k - start, MULTIPLYING);
-    }
-    __pipeline_commit();
+                                           bool swizzled, int part = 0, int parts = 1) {
+    fetchRows(tileOf(stage->a, ROWS, swizzled), p.a, p.m, p.k, at.top, start, part, parts);
+    fetchRows(tileOf(stage->b, COLS, swizzled), p.b, p.n, p.k, at.left, start, part, parts);
+    if (part == parts - 1)
+        __pipeline_commit();
 }

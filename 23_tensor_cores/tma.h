@@ -42,7 +42,7 @@ __device__ __forceinline__ void storeBox(const CUtensorMap *map, int row, int co
                  : "memory");
 }
 
-// Waits until the boxes that this thread asked to store have left shared memory.
-__device__ __forceinline__ void waitForStores(void) {
-    asm volatile("cp.async.bulk.wait_group.read 0;" : : : "memory");
+// Waits until all but the newest `Pending` boxes that this thread stored have left shared memory.
+template <int Pending> __device__ __forceinline__ void waitForStores(void) {
+    asm volatile("cp.async.bulk.wait_group.read %0;" : : "n"(Pending) : "memory");
 }

@@ -38,9 +38,8 @@ __device__ __forceinline__ void wgmma(Sums sums, uint64_t a, uint64_t b) {
                  : "memory");
 }
 
-// Each of the block's first two warpgroups multiplies its 64 rows of a stage. wgmma returns at
-// once. Naming the sums in the fence and the wait keeps the compiler from touching them in between.
-__device__ __forceinline__ void multiplyStage(Sums sums, const Stage *stage) {
+// Each of the block's first two warpgroups starts to multiply its 64 rows of a stage, as one batch.
+__device__ __forceinline__ void startMultiplying(Sums sums, const Stage *stage) {
     uint64_t a = describe(stage->a + threadIdx.x / 128 * 64 * DEPTH), b = describe(stage->b);
     __syncwarp(); // The lanes may have parted in a wait, and must issue these together.
     asm volatile("wgmma.fence.sync.aligned;" : SUMS_64(0), SUMS_64(16) : : "memory");
@@ -48,16 +47,14 @@ __device__ __forceinline__ void multiplyStage(Sums sums, const Stage *stage) {
     for (int col = 0; col < DEPTH; col += 16)
         wgmma(sums, a + col / CHUNK, b + col / CHUNK); // The hardware applies the swizzle.
     asm volatile("wgmma.commit_group.sync.aligned;" : : : "memory");
+}
+
+// Waits for all batches but the newest. Their stages may then be filled again.
+__device__ __forceinline__ void waitForOlderBatches(void) {
+    asm volatile("wgmma.wait_group.sync.aligned 1;" : : : "memory");
+}
+
+// Waits for them all. Naming the sums keeps the compiler from reading them any sooner.
+__device__ __forceinline__ void waitForSums(Sums sums) {
     asm volatile("wgmma.wait_group.sync.aligned 0;" : SUMS_64(0), SUMS_64(16) : : "memory");
-}
-
-// A warp's part of `results` is tiles of 16 x DEPTH, one after another. This one starts at `col`.
-__device__ __forceinline__ Tile resultTile(bf16 *results, int col) {
-    return tileOf(results + (threadIdx.x / 32 * COLS + col) * 16, 16, true);
-}
-
-__device__ __forceinline__ void putAllSums(bf16 *results, Sums sums) {
-#pragma unroll
-    for (int col = 0; col < COLS; col += CHUNK)
-        putSums(resultTile(results, col - col % DEPTH), 0, col % DEPTH / CHUNK, sums[col / CHUNK]);
 }

@@ -4,7 +4,7 @@
 #include <cublas_v2.h>
 #include <mma.h>
 
-#include "../23_tensor_cores/hopper.h"
+#include "../23_tensor_cores/results.h"
 #include "../23_tensor_cores/warp_mma.h"
 #include "harness.h"
 
