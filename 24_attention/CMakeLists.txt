@@ -41,6 +41,9 @@ endfunction()
 
 test_shapes(attention 1x1x1x1 3x21x35x33 2x37x9x128 1x1x300x7)
 test_shapes(attention_flash 1x1x1x64 2x131x141x64 1x33x193x128 2x140x5x128)
+if(PRIMER_USES STREQUAL "gpu")
+  primer_huge_test(attention_flash SOURCE huge/repeats.cu SMALL --ny 4 ARGS --ny 2^21+5)
+endif()
 primer_test(attention large_head ARGS --k 129 EXIT 2 MATCH "size of a head, must be at most 128")
 primer_test(attention_flash other_head ARGS --k 80 EXIT 2 MATCH "must be 64 or 128")
 primer_test(attention_flash no_conflicts ONLY emulator ARGS --m 128 --n 64 --k 128
