@@ -1,40 +1,46 @@
 // Attention for one query, with chapter 24's online softmax. The cache has a row for each position
 // so far, which holds the queries, then the keys, then the values of all heads.
-// A block takes a head. A team of neighbouring lanes takes a key, with one pack for each lane.
+// A head's keys are dealt out to PARTS blocks. In each, a team of lanes takes a key: a pack a lane.
 #pragma once
 
 #include "../24_attention/block_reduce.h"
-#include "model.h"
+#include "early.h"
 #include "packs.h"
+#include "text.h"
 
-enum { ATTEND_THREADS = 512, KEYS = 4 }; // A team asks for KEYS keys and values before it uses any.
+enum { ATTEND_WARPS = 8, KEYS = 4 }; // A team asks for KEYS keys and values before it uses any.
 
-__device__ __forceinline__ void attendHead(Format format, const void *cache, int position,
-                                           float *out) {
-    __shared__ float ofWarp[ATTEND_THREADS / 32][HEAD];
-    const int pack = packLength(format), lanes = HEAD / pack, teams = ATTEND_THREADS / lanes;
-    size_t width = gridDim.x * HEAD, col = blockIdx.x * HEAD + threadIdx.x % lanes * pack;
-    float query[8], sum[8] = {}, top = -FLT_MAX, total = 0;
-    loadPack(format, cache, position * 3 * width + col, query, true, 0);
+template <Format format>
+__global__ void __launch_bounds__(32 * ATTEND_WARPS, 1)
+    attend(const void *cache, const int *d_position, Found *found) {
+    __shared__ float ofWarp[ATTEND_WARPS][HEAD + 1]; // its sums, and then its total
+    const int pack = packLength(format), lanes = HEAD / pack, inWarp = 32 / lanes * KEYS;
+    int head = blockIdx.x / PARTS, part = blockIdx.x % PARTS, position = *d_position;
+    int warp = threadIdx.x / 32, lane = threadIdx.x % 32;
+    size_t width = gridDim.x / PARTS * HEAD, col = head * HEAD + lane % lanes * pack;
+    float sum[8] = {}, top = -FLT_MAX, total = 0;
+    letNextStart();
+    waitForPrevious();
 
     // `first` is the same in a whole warp, so all its lanes stay for the shuffles.
-    for (int first = threadIdx.x / 32 * 32 / lanes; first <= position; first += KEYS * teams) {
-        uint4 keys[KEYS];
-        float values[KEYS][8];
-        bool seen[KEYS];
+    for (int first = (warp * PARTS + part) * inWarp; first <= position;
+         first += ATTEND_WARPS * PARTS * inWarp) {
+        int own = first + lane / lanes * KEYS;
+        float query[8], keys[KEYS][8], values[KEYS][8];
+        // Before the loop, the query's load would be waited for before the keys' began.
+        unpack(format, fetchPack(format, cache, position * 3 * width + col), query);
 #pragma unroll
         for (int k = 0; k < KEYS; k++) {
-            int row = first + k * teams + threadIdx.x % 32 / lanes;
-            seen[k] = row <= position;
-            keys[k] = fetchPack(format, cache, (3 * row + 1) * width + col, seen[k]);
-            loadPack(format, cache, (3 * row + 2) * width + col, values[k], seen[k], 0);
+            size_t row = min(own + k, position);
+            readPack(format, cache, (3 * row + 1) * width + col, keys[k]);
+            readPack(format, cache, (3 * row + 2) * width + col, values[k]);
         }
 #pragma unroll
         for (int k = 0; k < KEYS; k++) {
-            float score = addDot(format, 0, keys[k], query);
+            float score = dot(query, keys[k], pack);
             for (int distance = lanes / 2; distance > 0; distance /= 2)
                 score += __shfl_xor_sync(0xffffffff, score, distance);
-            score = seen[k] ? score / sqrtf(HEAD) : -INFINITY;
+            score = own + k <= position ? score / sqrtf(HEAD) : -INFINITY;
             float newTop = fmaxf(top, score);
             float shrink = __expf(top - newTop), weight = __expf(score - newTop);
             top = newTop;
@@ -46,29 +52,51 @@ __device__ __forceinline__ void attendHead(Format format, const void *cache, int
     }
 
     // Each team has sums relative to its own maximum. Bring them all to the block's, and add them.
-    float rescale = __expf(top - blockMax(top));
-    total = blockSum(total * rescale) / (float)lanes; // Every lane of a team has the same total.
+    float blockTop = blockMax(top), rescale = __expf(top - blockTop);
+    total = sumOverTeams(total * rescale, lanes);
+    if (lane == 0)
+        ofWarp[warp][HEAD] = total;
 #pragma unroll
     for (int e = 0; e < pack; e++) {
-        float part = sum[e] * rescale;
-        for (int distance = lanes; distance < 32; distance *= 2)
-            part += __shfl_xor_sync(0xffffffff, part, distance);
-        if ((int)threadIdx.x % 32 < lanes)
-            ofWarp[threadIdx.x / 32][col % HEAD + e] = part;
+        float ofTeams = sumOverTeams(sum[e] * rescale, lanes);
+        if (lane < lanes)
+            ofWarp[warp][lane * pack + e] = ofTeams;
     }
     __syncthreads();
-    if (threadIdx.x < HEAD) {
+    if (threadIdx.x <= HEAD) {
         float whole = 0;
-        for (int warp = 0; warp < ATTEND_THREADS / 32; warp++)
-            whole += ofWarp[warp][threadIdx.x];
-        out[blockIdx.x * HEAD + threadIdx.x] = whole / total;
+        for (int w = 0; w < ATTEND_WARPS; w++)
+            whole += ofWarp[w][threadIdx.x];
+        if (threadIdx.x < HEAD) {
+            found[head].sums[part][threadIdx.x] = whole;
+        } else {
+            found[head].totals[part] = whole;
+            found[head].tops[part] = blockTop;
+        }
     }
 }
 
-__global__ void __launch_bounds__(ATTEND_THREADS, 1)
-    attend(Format format, const void *cache, const int *position, float *out) {
-    if (format == FP32)
-        attendHead(FP32, cache, *position, out);
-    else
-        attendHead(BF16, cache, *position, out);
+static inline void launchAttend(Model m, const void *cache, const int *position, Found *found,
+                                Queue queue) {
+    launch(m.format == FP32 ? attend<FP32> : attend<BF16>, m.heads * PARTS, 32 * ATTEND_WARPS,
+           queue, cache, position, found);
+}
+
+// A slice of attention's result, from column `col` on. The parts are joined as the teams were.
+__device__ __forceinline__ void joinParts(const Found *found, int col, float x[SLICE]) {
+    const Found *head = &found[col / HEAD];
+    float tops[PARTS], totals[PARTS], sums[SLICE], top = -FLT_MAX, total = 0;
+    readPack(FP32, head->tops, 0, tops);
+    readPack(FP32, head->totals, 0, totals);
+    for (int part = 0; part < PARTS; part++)
+        top = fmaxf(top, tops[part]);
+    for (int part = 0; part < PARTS; part++) {
+        float rescale = __expf(tops[part] - top);
+        total += totals[part] * rescale;
+        loadSlice(FP32, head->sums[part], col % HEAD, sums);
+        for (int j = 0; j < SLICE; j++)
+            x[j] += sums[j] * rescale;
+    }
+    for (int j = 0; j < SLICE; j++)
+        x[j] = __fdividef(x[j], total);
 }

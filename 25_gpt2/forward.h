@@ -7,9 +7,10 @@
 #include "product.h"
 #include "text.h"
 
-enum { THREADS = 256, CHOOSE_THREADS = 1024 };
+enum { THREADS = 256, CHOOSE_THREADS = 1024, MOST_HEADS = WIDEST / 4 / HEAD };
 
 __global__ void embed(Model m, Text text) {
+    letNextStart();
     size_t width = widthOf(m), col = blockIdx.x * HEAD + threadIdx.x;
     size_t position = *text.position, token = text.tokens[position];
     text.x[col] = loadValue(m.format, m.weights, token * width + col) +
@@ -22,6 +23,7 @@ __global__ void __launch_bounds__(CHOOSE_THREADS) choose(int vocabulary, Text te
     int position = *text.position, favourite = 0;
     const float *logits = text.logits + (size_t)position * vocabulary;
     float best = -INFINITY;
+    waitForPrevious();
 #pragma unroll 16
     for (int token = threadIdx.x; token < vocabulary; token += CHOOSE_THREADS) {
         favourite = logits[token] > best ? token : favourite;
@@ -63,53 +65,62 @@ typedef struct {
     Model model;
     Text text;
     bool fused;
-    cudaStream_t stream;
+    Queue queue;
 } Pass;
 
-// A layer norm if `p` has one, the product, and its ending: in one launch, or in up to three.
-static inline void apply(Pass pass, Linear p, const float *x, Destination to) {
+// A layer norm if there is one, the product, and its ending: in one launch, or in up to three.
+template <Input input> void apply(Pass pass, Linear p, const void *x, Destination to) {
     Format format = pass.model.format;
-    if (!pass.fused && p.norm) {
-        normalise<<<1, THREADS, 0, pass.stream>>>(format, p, x, pass.text.between);
-        x = pass.text.between;
-        p.norm = NULL;
+    if (!pass.fused && input == NORMED) {
+        normalise<<<1, THREADS, 0, pass.queue.stream>>>(format, p, (const float *)x,
+                                                        pass.text.between);
+        apply<PLAIN>(pass, p, pass.text.between, to);
+        return;
     }
     if (pass.fused || to.ending == STORE) {
-        launchProduct(format, p, x, to, pass.stream);
+        launchProduct<input>(format, p, x, to, pass.queue);
         return;
     }
     float *y = (float *)to.y, *sums = to.ending == ADD ? pass.text.between : y;
-    launchProduct(format, p, x, {sums, STORE, FP32, NULL}, pass.stream);
-    finish<<<(p.rows + THREADS - 1) / THREADS, THREADS, 0, pass.stream>>>(to.ending, sums, y,
-                                                                          p.rows);
+    launchProduct<input>(format, p, x, {sums, STORE, FP32, NULL}, pass.queue);
+    finish<<<(p.rows + THREADS - 1) / THREADS, THREADS, 0, pass.queue.stream>>>(to.ending, sums, y,
+                                                                                p.rows);
 }
 
 static inline void launchPass(Pass pass) {
     Model m = pass.model;
     Text t = pass.text;
-    embed<<<m.heads, HEAD, 0, pass.stream>>>(m, t);
+    // This one never starts early, so the others can read the position before they wait.
+    embed<<<m.heads, HEAD, 0, pass.queue.stream>>>(m, t);
     for (int number = 0; number < m.layers; number++) {
         Layer layer = layerOf(m, number);
         char *cache = t.cache + cacheBytes(m, number, t.length);
-        apply(pass, layer.split, t.x, {cache, STORE, m.format, t.position});
-        attend<<<m.heads, ATTEND_THREADS, 0, pass.stream>>>(m.format, cache, t.position, t.found);
-        apply(pass, layer.merge, t.found, {t.x, ADD, FP32, NULL});
-        apply(pass, layer.widen, t.x, {t.wide, GELU, FP32, NULL});
-        apply(pass, layer.narrow, t.wide, {t.x, ADD, FP32, NULL});
+        apply<NORMED>(pass, layer.split, t.x, {cache, STORE, m.format, t.position});
+        launchAttend(m, cache, t.position, t.found, pass.queue);
+        apply<JOINED>(pass, layer.merge, t.found, {t.x, ADD, FP32, NULL});
+        apply<NORMED>(pass, layer.widen, t.x, {t.wide, GELU, FP32, NULL});
+        apply<PLAIN>(pass, layer.narrow, t.wide, {t.x, ADD, FP32, NULL});
     }
-    apply(pass, scorerOf(m), t.x, {t.logits, STORE, FP32, t.position});
-    choose<<<1, CHOOSE_THREADS, 0, pass.stream>>>(m.vocabulary, t);
+    apply<NORMED>(pass, scorerOf(m), t.x, {t.logits, STORE, FP32, t.position});
+    launch(choose, 1, CHOOSE_THREADS, pass.queue, m.vocabulary, t);
     CHECK(cudaGetLastError());
 }
 
+// Code for an older GPU has no waits in it, even when it runs on a newer one.
+static inline bool canStartEarly(void) {
+    cudaFuncAttributes compiled;
+    CHECK(cudaFuncGetAttributes(&compiled, choose));
+    return compiled.ptxVersion >= 90;
+}
+
 // Records a fused pass, as in chapter 11. Nothing runs until the graph is launched.
-static inline cudaGraphExec_t recordPass(Model model, Text text) {
+static inline cudaGraphExec_t recordPass(Model model, Text text, bool early) {
     cudaStream_t stream;
     cudaGraph_t graph;
     cudaGraphExec_t replay;
     CHECK(cudaStreamCreate(&stream));
     CHECK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
-    launchPass({model, text, true, stream});
+    launchPass({model, text, true, {stream, early}});
     CHECK(cudaStreamEndCapture(stream, &graph));
     CHECK(cudaGraphInstantiateWithFlags(&replay, graph, 0));
     CHECK(cudaGraphDestroy(graph));

@@ -1,7 +1,7 @@
 // Continues a prompt with real weights. `./primer generate` runs it, and deals with files and text.
 // It reads a Request, the prompt's tokens, and the weights as floats in the order of model.h, all
 // in binary from stdin. It prints each token as it is chosen.
-// Build: nvcc -O2 25_gpt2/generate.cu -o generate
+// Build: nvcc -O2 -arch=native 25_gpt2/generate.cu -o generate
 #include "forward.h"
 
 typedef struct {
@@ -49,8 +49,8 @@ int main(int argc, char **argv) {
     useDevice(opt.device);
     Request request;
     readInput(&request, sizeof request, 1);
-    if (request.heads > WIDEST_NORM / HEAD)
-        exitWith(PRIMER_BAD_USAGE, "the model may have at most %d heads.", WIDEST_NORM / HEAD);
+    if (request.heads > MOST_HEADS)
+        exitWith(PRIMER_BAD_USAGE, "the model may have at most %d heads.", MOST_HEADS);
     int *h_prompt = (int *)hostMalloc(request.given * sizeof(int));
     readInput(h_prompt, sizeof(int), request.given);
     int length = request.given + request.wanted - 1; // The last token is chosen, but never read.
@@ -62,7 +62,7 @@ int main(int argc, char **argv) {
     CHECK(cudaMalloc(&model.weights, countWeights(model) * sizeOf(model.format)));
     readWeights(model);
     Text text = startText(model, h_prompt, request.given, length);
-    cudaGraphExec_t graph = recordPass(model, text);
+    cudaGraphExec_t graph = recordPass(model, text, canStartEarly());
 
     int passes = 0;
     while (passes < length) {

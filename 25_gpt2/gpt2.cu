@@ -1,15 +1,16 @@
-// GPT-2 writes a text one token at a time. Four ways to run the same passes, on seeded weights:
-// with no cache, with one, with fused kernels, and as a graph. forward.h has the pass itself.
-// Build: nvcc -O2 25_gpt2/gpt2.cu -o gpt2
+// GPT-2 writes a text one token at a time. Five ways to run the same passes, on seeded weights:
+// with no cache, with one, fused, as a graph, and with early starts. forward.h has the pass itself.
+// Build: nvcc -O2 -arch=native 25_gpt2/gpt2.cu -o gpt2
 #include "forward.h"
 #include "reference.h"
 
-enum { NO_CACHE, CACHE, FUSED, GRAPH, STEPS };
-static const char *const stepNames[STEPS] = {"no cache", "key-value cache", "fused", "graph"};
+enum { NO_CACHE, CACHE, FUSED, GRAPH, EARLY, STEPS };
+static const char *const stepNames[STEPS] = {"no cache", "key-value cache", "fused", "graph",
+                                             "early starts"};
 enum { LONGEST_WITHOUT_CACHE = 64 }; // tokens; the work grows with their square
 
 static void writeText(int step, Model model, Text text, cudaGraphExec_t graph) {
-    Pass pass = {model, text, step == FUSED, 0};
+    Pass pass = {model, text, step == FUSED, {0, false}};
     CHECK(cudaMemsetAsync(text.position, 0, sizeof(int)));
     for (int token = 0; token < text.length; token++) {
         if (step == NO_CACHE) { // Work out the keys and values of all earlier tokens again.
@@ -17,7 +18,7 @@ static void writeText(int step, Model model, Text text, cudaGraphExec_t graph) {
             for (int earlier = 0; earlier < token; earlier++)
                 launchPass(pass);
         }
-        if (step == GRAPH)
+        if (step >= GRAPH)
             CHECK(cudaGraphLaunch(graph, 0));
         else
             launchPass(pass);
@@ -27,9 +28,9 @@ static void writeText(int step, Model model, Text text, cudaGraphExec_t graph) {
 int main(int argc, char **argv) {
     Options opt =
         parseOptions(argc, argv, "Writes --n tokens with a seeded GPT-2, whose vocabulary has --m.",
-                     "--n 32|3 --m 50257|101 --nz 12|2 --heads 12|2 --seed 1 --repeat 5 --json");
-    if (opt.heads > WIDEST_NORM / HEAD)
-        exitWith(PRIMER_BAD_USAGE, "--heads must be at most %d.", WIDEST_NORM / HEAD);
+                     "--n 32|3 --m 50257|101 --nz 12|1 --heads 12|2 --seed 1 --repeat 5 --json");
+    if (opt.heads > MOST_HEADS)
+        exitWith(PRIMER_BAD_USAGE, "--heads must be at most %d.", MOST_HEADS);
     if (opt.n > 1 << 20 || opt.m > 1 << 24 || opt.nz > 1 << 10)
         exitWith(PRIMER_BAD_USAGE, "too large: --n can be 2^20, --m 2^24 and --nz 2^10.");
     useDevice(opt.device);
@@ -38,6 +39,9 @@ int main(int argc, char **argv) {
     requireMemory(bytesInAll(h_model, length), bytesInAll(h_model, length));
     fillInts(prompt, 2, opt.seed, 0, h_model.vocabulary - 1);
     printf("%zu weights\n", countWeights(h_model));
+    int last = canStartEarly() ? EARLY : GRAPH;
+    if (last != EARLY)
+        printf("Early starts are left out: they need a GPU, and a build, for sm_90 or later.\n");
 
     for (int f = FP32; f <= BF16; f++) {
         h_model.format = (Format)f;
@@ -48,12 +52,12 @@ int main(int argc, char **argv) {
         CHECK(cudaMalloc(&d_model.weights, bytes));
         CHECK(cudaMemcpy(d_model.weights, h_model.weights, bytes, cudaMemcpyHostToDevice));
         Text text = startText(d_model, prompt, 2, length);
-        cudaGraphExec_t graph = recordPass(d_model, text);
 
         printf("%s, %d tokens%s:\n", nameOf(h_model.format), length,
                length > LONGEST_WITHOUT_CACHE ? ", which is too many to write with no cache" : "");
         double worst = 0;
-        for (int step = length > LONGEST_WITHOUT_CACHE ? CACHE : NO_CACHE; step < STEPS; step++) {
+        for (int step = length > LONGEST_WITHOUT_CACHE ? CACHE : NO_CACHE; step <= last; step++) {
+            cudaGraphExec_t graph = recordPass(d_model, text, step == EARLY);
             poisonText(d_model, text);
             Timer timer = startTimer(opt.repeat);
             while (timerRunning(&timer))
@@ -62,10 +66,10 @@ int main(int argc, char **argv) {
             printTiming(stepNames[step], &timer, bytesToGenerate(d_model, length));
             if (!onEmulator())
                 printf("%47.0f tokens/s\n", 1e3 * length / timer.medianMs);
+            CHECK(cudaGraphExecDestroy(graph));
         }
         printToleranceUsed(worst);
 
-        CHECK(cudaGraphExecDestroy(graph));
         freeText(text);
         CHECK(cudaFree(d_model.weights));
         free(h_model.weights);

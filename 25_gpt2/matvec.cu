@@ -40,7 +40,7 @@ static void launchStep(int step, Format format, Linear p, const float *x, float 
     else if (step == BY_WARP)
         warpForEachRow<<<(p.rows - 1) / (THREADS / 32) + 1, THREADS>>>(format, p, x, y);
     else
-        launchProduct(format, p, x, {y, STORE, FP32, NULL}, 0);
+        launchProduct<PLAIN>(format, p, x, {y, STORE, FP32, NULL}, {0, false});
 }
 
 int main(int argc, char **argv) {
@@ -64,6 +64,10 @@ int main(int argc, char **argv) {
     for (size_t col = 0; col < cols; col++)
         exactX[col] = h_x[col];
     CHECK(cudaMemcpy(d_x, h_x, cols * sizeof(float), cudaMemcpyHostToDevice));
+    bool blockCan = cols % SLICE == 0 && cols <= WIDEST;
+    if (!blockCan)
+        printf("The last step is left out: --nx must be a multiple of %d, up to %d.\n", SLICE,
+               WIDEST);
 
     for (int f = FP32; f <= BF16; f++) {
         Format format = (Format)f;
@@ -74,11 +78,9 @@ int main(int argc, char **argv) {
         linearOnHost(format, h_linear, exactX, 1, expected);
         CHECK(cudaMemcpy(d_weights, h_weights, count * sizeOf(format), cudaMemcpyHostToDevice));
 
-        bool wholePacks = cols % packLength(format) == 0;
-        printf("%s%s:\n", nameOf(format),
-               wholePacks ? "" : ", without the last step, which needs rows of whole packs");
+        printf("%s:\n", nameOf(format));
         double worst = 0;
-        for (int step = 0; step < (wholePacks ? STEPS : BY_BLOCK); step++) {
+        for (int step = 0; step < (blockCan ? STEPS : BY_BLOCK); step++) {
             poisonDevice(d_y, rows * sizeof(float));
             Timer timer = startTimer(opt.repeat);
             while (timerRunning(&timer))

@@ -4,24 +4,35 @@
 
 #include "../24_attention/held_row.h"
 
-// The pack that begins at array[i], or zeros if that is not `inside`. It will not be read again
-// soon, and __ldcs says so: that leaves the L2 cache to the small vectors, which will.
-__device__ __forceinline__ uint4 fetchPack(Format format, const void *array, size_t i,
-                                           bool inside) {
-    return inside ? __ldcs((const uint4 *)((const char *)array + i * sizeOf(format)))
-                  : make_uint4(0, 0, 0, 0);
+enum { SLICE = 8 }; // neighbouring values that a thread takes: whole packs in either format
+
+// The pack that begins at array[i]. It will not be read again soon, and __ldcs says so: that leaves
+// the L2 cache to the vectors, keys and values, which will.
+__device__ __forceinline__ uint4 fetchPack(Format format, const void *array, size_t i) {
+    return __ldcs((const uint4 *)((const char *)array + i * sizeOf(format)));
 }
 
-// A bfloat16 is the top half of a float, and a word holds two.
-__device__ __forceinline__ float addPair(float sum, unsigned word, const float *x) {
-    return sum + __uint_as_float(word << 16) * x[0] + __uint_as_float(word & 0xffff0000) * x[1];
+__device__ __forceinline__ void readPack(Format format, const void *array, size_t i,
+                                         float *values) {
+    unpack(format, *(const uint4 *)((const char *)array + i * sizeOf(format)), values);
 }
 
-// Returns sum + the dot product of a pack with x.
-__device__ __forceinline__ float addDot(Format format, float sum, uint4 pack, const float *x) {
-    if (format == FP32)
-        return sum + __uint_as_float(pack.x) * x[0] + __uint_as_float(pack.y) * x[1] +
-               __uint_as_float(pack.z) * x[2] + __uint_as_float(pack.w) * x[3];
-    sum = addPair(addPair(sum, pack.x, x), pack.y, x + 2);
-    return addPair(addPair(sum, pack.z, x + 4), pack.w, x + 6);
+__device__ __forceinline__ void loadSlice(Format format, const void *array, size_t i,
+                                          float values[SLICE]) {
+    for (int j = 0; j < SLICE; j += packLength(format))
+        readPack(format, array, i + j, &values[j]);
+}
+
+__device__ __forceinline__ float dot(const float *a, const float *b, int n) {
+    float sum = 0;
+    for (int i = 0; i < n; i++)
+        sum += a[i] * b[i];
+    return sum;
+}
+
+// A warp is teams of so many neighbouring lanes. This adds up the lanes that have the same place.
+__device__ __forceinline__ float sumOverTeams(float value, int lanes) {
+    for (int distance = lanes; distance < 32; distance *= 2)
+        value += __shfl_xor_sync(0xffffffff, value, distance);
+    return value;
 }

@@ -3,6 +3,14 @@
 
 #include "model.h"
 
+enum { PARTS = 4 }; // as many floats as a pack holds
+
+// What attention found in one head, among each part of the keys: the state of an online softmax.
+typedef struct __align__(16) {
+    float sums[PARTS][HEAD], tops[PARTS], totals[PARTS];
+}
+Found;
+
 typedef struct {
     int length;     // the passes through the model that there is room for
     int given;      // tokens of the prompt, which no choice replaces
@@ -11,7 +19,7 @@ typedef struct {
     char *cache;    // layers x length x 3 widths, in the model's format
     float *logits;  // length x vocabulary: how well each token would follow each position
     float *x;       // a width: the vector to which each layer adds
-    float *found;   // a width: what attention found
+    Found *found;   // one for each head
     float *wide;    // 4 widths
     float *between; // a width: what one kernel leaves for the next, where they are not fused
 } Text;
@@ -40,7 +48,7 @@ static inline Text startText(Model m, const int *h_prompt, int given, int length
     CHECK(cudaMalloc(&text.cache, cacheBytes(m, m.layers, length)));
     CHECK(cudaMalloc(&text.logits, logitBytes(m, length)));
     CHECK(cudaMalloc(&text.x, vectorBytes));
-    CHECK(cudaMalloc(&text.found, vectorBytes));
+    CHECK(cudaMalloc(&text.found, m.heads * sizeof(Found)));
     CHECK(cudaMalloc(&text.wide, 4 * vectorBytes));
     CHECK(cudaMalloc(&text.between, vectorBytes));
     CHECK(cudaMemset(text.position, 0, sizeof(int)));

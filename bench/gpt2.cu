@@ -1,7 +1,7 @@
 // The 124M model with seeded weights in bfloat16, which writes one text from a prompt of one token.
 // The rate is for the whole text, and the share of the peak counts the weights, keys and values
 // that each token must read. PyTorch runs the same pass on a copy of the weights: eagerly, in a
-// CUDA graph, and compiled in a CUDA graph. The ratio is to the fastest.
+// CUDA graph, and compiled, with all its tuning, in a CUDA graph. The ratio is to the fastest.
 // Operations: gpt2
 #include "../25_gpt2/forward.h"
 #include "../25_gpt2/reference.h"
@@ -42,19 +42,20 @@ static void runModel(Model h_model, const Torch *torch) {
         cudaMemcpy(d_model.weights, h_model.weights, count * sizeof(bf16), cudaMemcpyHostToDevice));
     int prompt[1] = {0};
     Text text = startText(d_model, prompt, 1, length);
-    cudaGraphExec_t graph = recordPass(d_model, text);
+    cudaGraphExec_t graph = recordPass(d_model, text, false);
+    cudaGraphExec_t early = recordPass(d_model, text, canStartEarly());
 
     Case contest("gpt2", size, bytesToGenerate(d_model, length), 0);
     bool wholeLadder = length <= lesson::LONGEST_WITHOUT_CACHE, byPeer = false;
     auto ours = [&](int step) -> Action {
         return [&, step] {
             byPeer = false;
-            lesson::writeText(step, d_model, text, graph);
+            lesson::writeText(step, d_model, text, step == lesson::EARLY ? early : graph);
         };
     };
-    for (int step = 0; step < lesson::GRAPH && wholeLadder; step++)
+    for (int step = wholeLadder ? 0 : lesson::GRAPH; step < lesson::EARLY; step++)
         contest.step(lesson::stepNames[step], ours(step));
-    contest.tuned(lesson::stepNames[lesson::GRAPH], ours(lesson::GRAPH));
+    contest.tuned(lesson::stepNames[lesson::EARLY], ours(lesson::EARLY));
     const char *ways[] = {"PyTorch, eager", "PyTorch, graph", "PyTorch, compiled, graph"};
     for (size_t way = wholeLadder ? 0 : 1; torch && way < 3; way++) {
         Action work = torchAction(torch, "gpt2", {d_model.weights, text.tokens, text.logits},
@@ -78,6 +79,7 @@ static void runModel(Model h_model, const Torch *torch) {
                 });
 
     CHECK(cudaGraphExecDestroy(graph));
+    CHECK(cudaGraphExecDestroy(early));
     freeText(text);
     CHECK(cudaFree(d_model.weights));
     free(h_model.weights);

@@ -153,7 +153,7 @@ class Case {
         Timer pooled = {}; // the samples of all rounds
     };
     static constexpr int ROUNDS = 11, MOST_RUNS_A_ROUND = 45;
-    static constexpr double ROUND_MS = 6, ENOUGH_MS = 60;
+    static constexpr double ROUND_MS = 6, ENOUGH_MS = 60, PLENTY_MS = 1000;
     static_assert(ROUNDS * MOST_RUNS_A_ROUND <= MAX_REPEAT, "the pooled samples must fit");
 
     char *plainBuffer(size_t length) {
@@ -169,7 +169,8 @@ class Case {
 
     static void timeOneRound(Contender &contender) {
         Timer &pooled = contender.pooled;
-        if (contender.role == "step" && pooled.repeat * pooled.medianMs > ENOUGH_MS)
+        double spentMs = pooled.repeat * pooled.medianMs;
+        if (contender.role == "step" ? spentMs > ENOUGH_MS : spentMs > PLENTY_MS)
             return;
         // Short kernels scatter by more than the contenders differ, so they get the most runs.
         int runs = pooled.repeat == 0 ? 1 : (int)(ROUND_MS / pooled.medianMs);

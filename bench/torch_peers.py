@@ -180,21 +180,18 @@ def attention(pointers: Any, sizes: Any) -> Work:
 
 def gpt2(pointers: Any, sizes: Any) -> Work:
     """{weights in bfloat16, tokens, logits}, {weights, layers, heads, vocabulary, length, way}.
-    The ways are 0 eager, 1 that in a graph, and 2 the faster of two compilations in a graph."""
+    The ways are 0 eager, 1 that in a graph, and 2 compiled and in a graph."""
     count, layers, heads, vocabulary, length, way = sizes[:6]
     weights = in_format(pointers[0], True, count)
     tokens = on_device(pointers[1], length + 1, dtype="<i4")
     logits = on_device(pointers[2], length, vocabulary)
-
-    def compiled(spelt_out: bool) -> Work:
-        model = Gpt2(weights, layers, heads, tokens, logits, spelt_out)
-        # With this tuning, the compiler writes its own kernels for a matrix times a vector.
-        options = {"coordinate_descent_tuning": spelt_out}
+    model = Gpt2(weights, layers, heads, tokens, logits, spelt_out=way == 2)
+    if way == 2:
+        # So tuned, the compiler writes its own kernels for a matrix times a vector. Each option
+        # helps on an H200, and plain formulas compile to a faster pass than the fused calls do.
+        wanted = ("coordinate_descent_tuning", "max_autotune", "triton.enable_pdl")
+        options = {name: True for name in wanted if name in torch._inductor.list_options()}
         return model.recorded(
             torch.compile(model.one_pass, fullgraph=True, dynamic=False, options=options)
         )
-
-    if way == 2:
-        return min(compiled(False), compiled(True), key=milliseconds)
-    model = Gpt2(weights, layers, heads, tokens, logits, spelt_out=False)
     return model.recorded(model.one_pass) if way else model.writer(model.one_pass)

@@ -163,6 +163,7 @@ class Refusals(WithSmallModel):
             ({"n_positions": 49}, r"wpe.weight .* is \[48, 128\]"),
             ({"activation_function": "relu"}, 'activation_function is "relu"'),
             ({"n_head": 4}, "4 heads of 32 numbers"),
+            ({"n_head": 26, "n_embd": 26 * 64}, "up to 25 heads"),
             ({"model_type": "llama"}, "architecture 'llama'"),
         ):
             self.configure(**change)

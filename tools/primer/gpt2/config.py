@@ -9,7 +9,7 @@ from primer.errors import UsageError
 from primer.gpt2.files import Source, need
 
 HEAD = 64  # as in 25_gpt2/model.h
-MOST_HEADS = 64  # WIDEST_NORM / HEAD
+MOST_HEADS = 25  # as in 25_gpt2/forward.h
 
 # What the kernels take for granted. The first value is also what an absent key means.
 FIXED: dict[str, list[object]] = {
