@@ -109,10 +109,10 @@ class Record(PrimerTest):
             self.assertEqual(new, old | {"items": 0, "item_name": "", "target_rate": 0})
         self.assertEqual(loaded.families()["transpose"][0].having("plain")[0].name, "a plain copy")
 
-    def filled(self, name):
+    def filled(self, name, *supplements):
         self.write("bench/a.cu", '// About.\n// Operations: add, sum\n#include "../04_x/a.cu"\n')
         page = self.write("04_x/page.md", f"top\n<!-- bench: {name} -->\nold\n<!-- /bench -->\nend")
-        filler = blocks.Filler(self.scratch, self.recorded)
+        filler = blocks.Filler(self.scratch, self.recorded, *supplements)
         text = filler.fill(page)
         self.assertRegex(text, r"(?s)^top\n(?!.*old).*\nend$")
         page.write_text(text, "utf-8")
@@ -137,6 +137,23 @@ class Record(PrimerTest):
             wanted = ["hello --n 1"] if name.startswith("output") else []
             self.write("README.md", "")
             self.assertEqual(blocks.lesson_commands(self.scratch), wanted)
+
+    def test_a_supplement_fills_only_what_the_record_lacks(self):
+        add = case_with(("a", "tuned", 4), ("c", "peer", 2))
+        outputs = {"hello --n 1": "Stale", "bye": "Bye"}
+        cases = [add, dataclasses.replace(add, family="sum")]
+        other = results.Results(MACHINE | {"device": "Slow card"}, cases, outputs)
+        for name in ("add at big", "targets add", "output hello --n 1"):
+            self.assertEqual(self.filled(name, other), self.filled(name))
+        for name, pattern in {
+            "sum at big": "big on Slow card",
+            "targets sum": r"Slow card, .*0\.500×",
+            "targets": r"Card, .*\| add .*2\.000×.*Slow card, (?!.*\| add ).*\| sum ",
+            "headline": r"\nCard, .*\nFor sum: Slow card, ",
+            "shortfall": "1 of the 2 .*Missed: sum at big",
+            "output bye": "Bye",
+        }.items():
+            self.assertRegex(self.filled(name, other), f"(?s){pattern}")
 
     def test_what_is_not_recorded_says_so(self):
         for name in (

@@ -31,12 +31,21 @@ def target_table(recorded: Results, cases: list[Case]) -> str:
 
 
 class Filler:
-    def __init__(self, root: Path, recorded: Results):
+    def __init__(self, root: Path, *records: Results):
+        """Each operation, and each program's output, comes from the first record that has it."""
         self.root = root
-        self.recorded = recorded
         self.benchmarks = sources.benchmarks(root)
-        declared = [name for benchmark in self.benchmarks for name in benchmark.operations]
-        self.families = {name: list[Case]() for name in declared} | recorded.families()
+        self.families = {name: list[Case]() for each in self.benchmarks for name in each.operations}
+        self.record_of: dict[str, Results] = {}
+        self.outputs: dict[str, str] = {}
+        self.records: list[Results] = []  # with only those cases
+        for record in records:
+            cases = [case for case in record.cases if case.family not in self.record_of]
+            shown = Results(record.machine, cases)
+            self.families |= shown.families()
+            self.record_of |= dict.fromkeys(shown.families(), shown)
+            self.outputs = record.outputs | self.outputs
+            self.records += [shown] if cases else []
         self.missing: list[str] = []  # the blocks that the record could not fill
 
     def fill(self, page: Path) -> str:
@@ -50,23 +59,24 @@ class Filler:
 
     def _text(self, name: str, page: Path) -> str:
         """Empty where the record lacks what the block asks for."""
-        recorded = self.recorded
         kind, _, rest = name.partition(" ")
         if name == "headline":
-            return f"{tables.headline(self.families)}\n\n{tables.machine_line(recorded)}"
+            return f"{tables.headline(self.families)}\n\n{tables.machine_lines(self.records)}"
         if name == "shortfall":
-            return tables.shortfall(recorded.cases)
+            return tables.shortfall([case for record in self.records for case in record.cases])
+        if name == "targets":
+            return "\n\n".join(target_table(record, record.cases) for record in self.records)
         if name == "operations":
             return "\n\n".join(self._section(benchmark, page) for benchmark in self.benchmarks)
         if name.endswith(".json"):  # another card's record
             other = results.load(self.root / "docs" / name)
             return target_table(other, other.cases)
         if kind == "output":
-            output = recorded.outputs.get(rest)
+            output = self.outputs.get(rest)
             return f"```text\n{output.rstrip()}\n```" if output else ""
         if kind == "targets":
-            cases = self._cases(rest, page) if rest else recorded.cases
-            return target_table(recorded, cases) if cases else ""
+            cases = self._cases(rest, page)
+            return target_table(self.record_of[rest], cases) if cases else ""
         if kind == "chart":
             return self._chart(rest, page) if self._cases(rest, page) else ""
         return self._table(name, page)
@@ -86,9 +96,11 @@ class Filler:
         """FAMILY, or FAMILY at SIZE, or FAMILY at SIZE: CONTENDER; CONTENDER"""
         what, _, rows = name.partition(": ")
         family, _, size = what.partition(" at ")
-        cases, device = self._cases(family, page), self.recorded.machine["device"]
+        if not (cases := self._cases(family, page)):
+            return ""
+        device = self.record_of[family].machine["device"]
         if not size:
-            return f"{tables.ladder(cases)}\n\nMeasured on {device}." if cases else ""
+            return f"{tables.ladder(cases)}\n\nMeasured on {device}."
         for case in cases:
             timings = {timing.name: timing for timing in case.timings}
             wanted = rows.split("; ") if rows else list(timings)

@@ -53,6 +53,12 @@ def machine_line(results: Results) -> str:
     )
 
 
+def machine_lines(records: list[Results]) -> str:
+    """The first machine, and then each other one with what was measured on it."""
+    others = [f"For {', '.join(other.families())}: {machine_line(other)}" for other in records[1:]]
+    return "\n".join([*map(machine_line, records[:1]), *others])
+
+
 def targets(cases: list[Case]) -> str:
     rows = [["Operation", "Size", "Ours", "Compared with", "Ratio", "Target"]]
     for case in cases:

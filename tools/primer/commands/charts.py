@@ -9,13 +9,15 @@ from primer.cli import Subparsers
 from primer.console import say
 
 RECORD = Path("docs/benchmarks.json")
+SUPPLEMENTS = "docs/benchmarks-*.json"
 
 
 def register(commands: Subparsers) -> None:
     parser = commands.add_parser(
         "charts",
         help="redraw the docs' charts and tables from the recorded benchmark",
-        description=f"Reads {RECORD}, which `primer bench --out {RECORD}` writes.",
+        description=f"Reads {RECORD}, which `primer bench --out {RECORD}` writes. What that lacks "
+        f"may stand in {SUPPLEMENTS}.",
     )
     parser.add_argument("--check", action="store_true", help="only say whether they are current")
     parser.set_defaults(handler=refresh)
@@ -23,16 +25,15 @@ def register(commands: Subparsers) -> None:
 
 def wanted_files(root: Path) -> dict[Path, str]:
     recorded = results.load(root / RECORD)
-    filler = blocks.Filler(root, recorded)
+    filler = blocks.Filler(root, recorded, *map(results.load, sorted(root.glob(SUPPLEMENTS))))
     files = {page: filler.fill(page) for page in blocks.pages(root)}
     for block in filler.missing:
         say(f"not recorded: {block}")
-    families = recorded.families()
-    for family, cases in families.items():
-        chart = charts.ladder(tables.showcase(cases), recorded.machine["device"])
+    for family, record in filler.record_of.items():
+        chart = charts.ladder(tables.showcase(filler.families[family]), record.machine["device"])
         files[blocks.chart_path(root, family)] = chart
-    if "matmul" in families:
-        files[blocks.chart_path(root, "roofline")] = charts.roofline(recorded)
+    if "matmul" in filler.record_of:
+        files[blocks.chart_path(root, "roofline")] = charts.roofline(filler.record_of["matmul"])
     return files
 
 
