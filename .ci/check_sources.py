@@ -17,6 +17,7 @@ from pathlib import Path
 TIDY = "clang-tidy-22"  # Older ones also search system headers, which is slow with CUB's.
 CLANG = "clang++-22"  # It comes with clang-tidy, which reads its precompiled header.
 NVCC = ["nvcc", "-std=c++17", "-Icommon", "-o", os.devnull]
+NVCC += ["-D_GLIBCXX_BITS_SPECFUN_H"]  # <cmath>'s Bessel functions take a quarter of the time.
 STRICT = ["-Werror=all-warnings", "-Xcompiler=-Wall,-Wextra,-Werror"]
 
 FOR_CLANG: dict[str, list[str]] = {
@@ -76,6 +77,7 @@ def flags_of(file: Path) -> list[str]:
         torch = importlib.util.find_spec("torch")
         assert torch and torch.origin, "install .ci/requirements.txt"
         flags += ["-isystem", str(Path(torch.origin).with_name("include")), "-DUSE_CUDA"]
+        flags += ["-include", "limits"]  # Its headers count on the Bessel functions for this.
     return flags
 
 

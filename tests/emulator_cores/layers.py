@@ -29,13 +29,15 @@ def includes(runtime):
 def references(objects):
     """The same for each symbol that one object file takes from another. `objects` is by source."""
     needed, owners = [], {}
-    for source, file in objects.items():
-        listing = subprocess.check_output(["nm", "--extern-only", "-P", file], text=True)
-        for symbol, kind, *_ in map(str.split, listing.splitlines()):
-            if kind in "Uvw":
-                needed.append((source, symbol))
-            else:
-                owners[symbol] = source
+    sources = {str(file): source for source, file in objects.items()}
+    listing = subprocess.check_output(["nm", "--extern-only", "-A", "-P", *sources], text=True)
+    for line in listing.splitlines():
+        file, _, entry = line.rpartition(": ")
+        symbol, kind, *_ = entry.split()
+        if kind in "Uvw":
+            needed.append((sources[file], symbol))
+        else:
+            owners[symbol] = sources[file]
     return [(user, owners[name], f"uses {name} of") for user, name in needed if name in owners]
 
 

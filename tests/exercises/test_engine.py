@@ -55,7 +55,8 @@ class Recording(LocalRunner):
 @needs_emulator
 class Engine(InScratchFolder):
     def check(self, body, sizes=(33,), **options):
-        exercise = self.load_copy("vector_add", cases=[{"n": n} for n in sizes])
+        # On a busy machine, an endless kernel takes more than the usual limit to use up its steps.
+        exercise = self.load_copy("vector_add", cases=[{"n": n} for n in sizes], seconds=60)
         return check_text(exercise, f"{KERNELS}{HEAD}\n{body}\n}}\n", SEED, **options)
 
     def kinds(self, result):

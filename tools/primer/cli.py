@@ -24,15 +24,17 @@ else:
 INTERRUPTED = 130
 
 
-def make_parser() -> argparse.ArgumentParser:
+def make_parser(command: str = "") -> argparse.ArgumentParser:
+    """If `command` is one of ours, the others are left out, since importing them takes time."""
     parser = argparse.ArgumentParser(
         prog="primer",
         description="Learn and teach CUDA C, with or without a GPU.",
         epilog=f"Begin with `{paths.first_step()}`. `primer COMMAND --help` describes a command.",
     )
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for module in pkgutil.iter_modules(commands.__path__):
-        importlib.import_module(f"{commands.__name__}.{module.name}").register(subparsers)
+    names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    for name in [command] if command in names else names:
+        importlib.import_module(f"{commands.__name__}.{name}").register(subparsers)
     return parser
 
 
@@ -46,7 +48,7 @@ def main(argv: list[str] | None = None) -> int:
     if words[:1] == ["help"]:  # `help run` means `run --help`, as it does for git.
         words = [*words[1:2], "--help"]
     split = words.index("--") if "--" in words else len(words)
-    parser = make_parser()
+    parser = make_parser(*words[:1])
     args, unknown = parser.parse_known_args(words[:split])
     if hasattr(args, "passed"):
         args.passed = words[split + 1 :]
