@@ -1,5 +1,5 @@
 // NCCL's communicators, basic collectives and point-to-point calls, between the emulated devices of
-// one process. The values are those of NCCL 2.
+// one machine. The values are those of NCCL 2.
 #ifndef NCCL_H_
 #define NCCL_H_
 

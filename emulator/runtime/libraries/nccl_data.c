@@ -1,23 +1,29 @@
 // An exchange is two tasks in each rank's stream. The first gives the rank's data to a staging
 // area, and the second, ordered after every rank's first, takes the result. So a task touches only
 // its own device's memory, a call may be in place, and every rank gets the same bits: ranks add in
-// order.
+// order. Where another process needs the data, the first task copies it out, and runs at once.
 #include "libraries/nccl_ranks.h"
 
 #include "cuemu/small_float_bits.h"
 #include "streams/handles.h"
+#include "streams/queue.h"
 
 static const size_t typeBytes[ncclNumTypes] = {1, 1, 4, 4, 8, 8, 2, 4, 8, 2};
 
 typedef struct {
-    char *data; // Null until a rank has given some.
-    int ranksLeft;
+    char *data;   // Null until a rank has given some.
+    size_t bytes; // Of a copy.
+    int usersLeft;
 } Staging;
 
 typedef struct {
     Request request;
     Staging *staging;
 } Share;
+
+static size_t sizeOfTeam(const Request *request) {
+    return (size_t)request->rank.team->roster->size;
+}
 
 #define FROM_HALF(bits) cuemuWidenSmall(bits, 10)
 #define TO_HALF(value) cuemuRoundToSmall(value, 10, cuemu_rn)
@@ -63,25 +69,49 @@ static void combine(void *into, const void *from, size_t count, ncclDataType_t t
     }
 }
 
-static void give(const void *arguments) {
-    const Share *part = arguments;
-    const Request *request = &part->request;
-    size_t size = typeBytes[request->type], ranks = (size_t)request->rank.team->size;
-    size_t rank = (size_t)request->rank.number, count = request->count;
-    if (request->pattern == REDUCE_SCATTER && __builtin_mul_overflow(count, ranks, &count))
+// The bytes of a call's input, which has then been checked; 0 if it must not be read.
+static size_t useInput(const Request *request) {
+    size_t size = typeBytes[request->type], count = request->count;
+    if (request->pattern == REDUCE_SCATTER &&
+        __builtin_mul_overflow(count, sizeOfTeam(request), &count))
         count = SIZE_MAX;
-    if (!count || !USE(arrayOperand("sendbuff", USE_READ, request->send, size, count)))
-        return;
+    return count && USE(arrayOperand("sendbuff", USE_READ, request->send, size, count))
+               ? count * size
+               : 0;
+}
+
+static void stage(Staging *staging, const Request *request, const void *input, size_t bytes) {
+    size_t rank = (size_t)request->rank.number, ranks = sizeOfTeam(request);
     bool gathers = request->pattern == ALL_GATHER;
-    char **data = &part->staging->data;
-    if (*data && !gathers) {
-        combine(*data, request->send, count, request->type, request->op,
+    if (staging->data && !gathers) {
+        combine(staging->data, input, bytes / typeBytes[request->type], request->type, request->op,
                 request->op == ncclAvg && rank == ranks - 1 ? (int)ranks : 1);
         return;
     }
-    if (!*data)
-        *data = emuAllocate(count * size * (gathers ? ranks : 1));
-    memcpy(*data + (gathers ? rank * count * size : 0), request->send, count * size);
+    if (!staging->data)
+        staging->data = emuAllocate(bytes * (gathers ? ranks : 1));
+    memcpy(staging->data + (gathers ? rank * bytes : 0), input, bytes);
+}
+
+static void give(const void *arguments) {
+    const Share *part = arguments;
+    size_t bytes = useInput(&part->request);
+    if (bytes)
+        stage(part->staging, &part->request, part->request.send, bytes);
+}
+
+static void copyOut(const void *arguments) {
+    const Share *part = arguments;
+    part->staging->bytes = useInput(&part->request);
+    if (part->staging->bytes)
+        part->staging->data = emuCopyOf(part->request.send, part->staging->bytes);
+}
+
+static void release(Staging *staging) {
+    if (--staging->usersLeft == 0) {
+        free(staging->data);
+        free(staging);
+    }
 }
 
 static void take(const void *arguments) {
@@ -90,14 +120,11 @@ static void take(const void *arguments) {
     size_t size = typeBytes[request->type], count = request->count;
     size_t first = request->pattern == REDUCE_SCATTER ? (size_t)request->rank.number * count : 0;
     if (request->pattern == ALL_GATHER)
-        count *= (size_t)request->rank.team->size;
+        count *= sizeOfTeam(request);
     if (part->staging->data &&
         USE(arrayOperand("recvbuff", USE_WRITE, request->receive, size, count)))
         memcpy(request->receive, part->staging->data + first * size, count * size);
-    if (--part->staging->ranksLeft == 0) {
-        free(part->staging->data);
-        free(part->staging);
-    }
+    release(part->staging);
 }
 
 // In the name of that rank's call, which another thread may have made.
@@ -120,19 +147,34 @@ static bool takes(const Request *request) {
                                       : request->pattern != SEND;
 }
 
+void emuCopyInput(Request *request) {
+    Staging staging = {0};
+    if (gives(request)) {
+        queuePart(request, copyOut, &staging);
+        emuRunQueue();
+    }
+    request->isCopied = true;
+    request->copy = staging.data;
+    request->copyBytes = staging.bytes;
+}
+
 void emuQueueExchange(const Request *requests, int count) {
-    Staging *staging = emuAllocate(sizeof *staging);
+    Staging *staging = emuCopyOf(&(Staging){.usersLeft = 1}, sizeof(Staging));
     Clock given = {0};
     for (const Request *request = requests; request < requests + count; request++) {
-        staging->ranksLeft += takes(request);
-        if (gives(request)) {
+        if (request->copy)
+            stage(staging, request, request->copy, request->copyBytes);
+        else if (gives(request) && !request->isCopied)
             queuePart(request, give, staging);
+        if (gives(request) && request->stream)
             joinClocks(&given, &request->stream->clock);
-        }
+        free(request->copy);
     }
     for (const Request *request = requests; request < requests + count; request++)
-        if (takes(request)) {
+        if (takes(request) && request->stream) {
+            staging->usersLeft++;
             emuAdvanceStream(request->stream, &given);
             queuePart(request, take, staging);
         }
+    release(staging);
 }

@@ -152,11 +152,18 @@ CASE(oneDevice) {
     ncclCommInitAll(comms, 2, devices); // oneDevice: error failed-call /both on device 0/
 }
 
-CASE(otherProcess) {
+CASE(idNotSent) {
+    ncclUniqueId id = {};
+    ncclComm_t comm;
+    ncclCommInitRank(&comm, 2, id, 1); // idNotSent: error failed-call /sends all sizeof/
+}
+
+CASE(usedWhileJoining) {
     ncclUniqueId id;
     ncclComm_t comm;
     ncclGetUniqueId(&id);
-    setenv("OMPI_COMM_WORLD_SIZE", "2", 1);
-    ncclCommInitRank(&comm, 2, id, 0); // otherProcess: error unsupported /different processes/
+    ncclGroupStart();
+    ncclCommInitRank(&comm, 2, id, 0);
+    ncclBcast(NULL, 0, ncclInt, 0, comm, 0); // usedWhileJoining: error failed-call /not all ranks/
 }
 // clang-format on
