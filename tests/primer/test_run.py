@@ -2,6 +2,7 @@ import json
 import shutil
 import subprocess
 import sys
+import unittest
 
 from front_door import ROOT, PrimerTest
 
@@ -38,6 +39,30 @@ int main() {
 USES_SEVEN = """extern __device__ int seven;
 __global__ void show() { printf("%d\\n", seven); }
 int main() { show<<<1, 1>>>(); return cudaDeviceSynchronize(); }
+"""
+RANKS = """#include <mpi.h>
+#include <nccl.h>
+int main() {
+    int rank, *d_x;
+    MPI_Init(NULL, NULL);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    ncclUniqueId id;
+    if (rank == 0) ncclGetUniqueId(&id);
+    MPI_Bcast(&id, sizeof id, MPI_BYTE, 0, MPI_COMM_WORLD);
+    cudaSetDevice(rank);
+    ncclComm_t comm;
+    ncclCommInitRank(&comm, 2, id, rank);
+    int x = 20 + 2 * rank;
+    cudaMalloc(&d_x, sizeof x);
+    cudaMemcpy(d_x, &x, sizeof x, cudaMemcpyHostToDevice);
+    ncclAllReduce(d_x, d_x, 1, ncclInt, ncclSum, comm, 0);
+    if (rank == 0) MPI_Barrier(MPI_COMM_WORLD); // The other rank must get its sum meanwhile.
+    cudaMemcpy(&x, d_x, sizeof x, cudaMemcpyDeviceToHost);
+    if (rank == 1) MPI_Barrier(MPI_COMM_WORLD);
+    printf("%d\\n", x);
+    cudaFree(d_x);
+    return MPI_Finalize();
+}
 """
 # Makes a program that prints the emulator's setting, and the arguments that it was built with.
 NVCC = """#!/bin/sh
@@ -93,6 +118,19 @@ class OwnFile(PrimerTest):
         file = self.write("a.cu", '#include "mine.h"\n__global__ void k() { {} k<<<1, 1>>>(); }')
         done = self.primer(0, "run", "--backend", "gpu", file)
         self.assertIn(" -lcublas -rdc=true -lcudadevrt ", done.stdout)
+
+    @unittest.skipUnless(shutil.which("mpicxx"), "needs libopenmpi-dev and openmpi-bin")
+    def test_ranks_under_mpirun_share_nccl(self):
+        command = ["mpirun", "--allow-run-as-root", "--oversubscribe", "-n", "2", sys.executable]
+        command += [self.launcher, "run", self.write("ranks.cu", RANKS)]
+        environment = self.environment | {"CUEMU_DEVICES": "2"}
+        done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
+        self.assertEqual((done.returncode, done.stdout), (0, "42\n42\n"), done.stderr)
+
+    def test_without_mpi_the_line_to_install_it_is_given(self):
+        self.environment |= {"PATH": "", "PRIMER_CUEMU": shutil.which("false")}
+        said = self.primer(1, "run", self.write("ranks.cu", RANKS)).stderr
+        self.assertIn("apt install libopenmpi-dev", said)
 
     def test_files_share_device_code(self):
         one = self.write("one.cu", "__device__ int seven = 7;")

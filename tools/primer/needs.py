@@ -35,17 +35,23 @@ _CLUSTERS = re.compile(r"\b(this_cluster|__cluster_dims__|cudaLaunchAttributeClu
 _EXTERN_VARIABLE = re.compile(r"\bextern\s+__(?:device|constant|managed)__\b[^;{(]*;")
 
 
-def flags_for_files(
-    files: Iterable[Path], emulated: bool, folders: Sequence[Path] = ()
-) -> list[str]:
-    """A file that cannot be read needs nothing here; the compiler will say what is wrong."""
-    return flags(("\n".join(_with_headers(file, folders, set())) for file in files), emulated)
+def units_of(files: Iterable[Path], folders: Sequence[Path] = ()) -> list[str]:
+    """Each unit is the text of one file and of the local headers that it includes. A file that
+    cannot be read needs nothing here; the compiler will say what is wrong."""
+    return ["\n".join(_with_headers(file, folders, set())) for file in files]
+
+
+def includes_mpi(units: Iterable[str]) -> bool:
+    return any("mpi.h" in _headers(source.without_comments(unit)) for unit in units)
+
+
+def _headers(text: str) -> list[str]:
+    return [name for _, name in _INCLUDE.findall(text)]
 
 
 def flags(units: Iterable[str], emulated: bool = False) -> list[str]:
-    """Each unit is the text of one file and of the local headers that it includes."""
     texts = [source.without_comments(unit) for unit in units]
-    headers = [found[2] for text in texts for found in _INCLUDE.finditer(text)]
+    headers = [name for text in texts for name in _headers(text)]
     codes = [_STRING.sub('""', text) for text in texts]
     libraries = [_LIBRARY_OF_HEADER[name] for name in headers if name in _LIBRARY_OF_HEADER]
     libraries += [

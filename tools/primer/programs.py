@@ -4,6 +4,7 @@ import argparse
 import contextlib
 import os
 import re
+import shutil
 import signal
 import subprocess
 import tempfile
@@ -159,12 +160,19 @@ def compiled(sources: Sources, chosen: Backend, extra: Sequence[str] = ()) -> It
     files = sources.files
     with tempfile.TemporaryDirectory(prefix="primer-") as scratch:
         flags = ["-lineinfo", *_flags(sources, chosen, Path(scratch)), *extra]
-        flags += needs.flags_for_files(files, chosen.name == "emulator", sources.folders)
+        units = needs.units_of(files, sources.folders)
+        flags += needs.flags(units, chosen.name == "emulator")
+        advice = _as_exercise(files[0].stem)
+        if needs.includes_mpi(units):
+            if shutil.which("mpicxx"):  # It knows where MPI's header and libraries are.
+                flags.append("-ccbin=mpicxx")
+            else:  # Still try: the #include may be under an #if.
+                advice = " For mpi.h: sudo apt install libopenmpi-dev openmpi-bin"
         program = Path(scratch) / files[0].stem
         command = [*toolchain.compiler(chosen), *flags, *map(str, files), "-o", str(program)]
         if subprocess.run(command, stdin=subprocess.DEVNULL, stdout=2, check=False).returncode:
             names = ", ".join(map(str, files))
-            raise PrimerError(f"{names} did not compile.{_as_exercise(files[0].stem)}")
+            raise PrimerError(f"{names} did not compile.{advice}")
         yield program
 
 
