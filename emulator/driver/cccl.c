@@ -1,6 +1,7 @@
 #include "driver/cccl.h"
 
 #include "driver/process.h"
+#include "support/encoding.h"
 #include "support/files.h"
 #include "support/memory.h"
 
@@ -147,6 +148,27 @@ static void refuseOldThrust(Inclusions inclusions) {
     }
 }
 
+static bool choosesByTarget(const char *path) {
+    Text text;
+    return !readFile(path, LARGEST_SOURCE, &text) &&
+           (strstr(text.data, "NV_IF_TARGET") || strstr(text.data, "NV_IF_ELSE_TARGET") ||
+            strstr(text.data, "NV_DISPATCH_TARGET"));
+}
+
+// <nv/target> tests __CUDA_ARCH__ on behalf of the file that uses its macros. It then counts as one
+// of the user's own headers, so that the file gets a pass for the device.
+static void adoptTargetMacros(Inclusions *inclusions, Inclusions all, const char *prefix) {
+    for (size_t i = 0; i < all.count; i++) {
+        Inclusion inclusion = all.items[i];
+        if ((!inclusion.isSystem && choosesByTarget(inclusion.file)) ||
+            (!inclusion.isFromSystem && choosesByTarget(inclusion.from.file))) {
+            APPEND(*inclusions, ((Inclusion){.file = format("%snv/detail/__target_macros", prefix),
+                                             inclusion.from}));
+            return;
+        }
+    }
+}
+
 Inclusions screenCccl(Inclusions inclusions, const char *folder) {
     if (!isCcclInUse) {
         refuseOldThrust(inclusions);
@@ -163,6 +185,7 @@ Inclusions screenCccl(Inclusions inclusions, const char *folder) {
         else if (!inclusion.isFromSystem && refusalOf(header))
             refuseAt(inclusion.from, refusalOf(header));
     }
+    adoptTargetMacros(&others, inclusions, prefix);
     return others;
 }
 

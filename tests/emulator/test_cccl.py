@@ -9,6 +9,7 @@ FOUND = subprocess.run([*RUNNER, CUEMU, "--print-cccl"], capture_output=True, te
 needs_cccl = unittest.skipIf(FOUND.returncode, FOUND.stderr.strip())
 
 CUB = """#include <cub/cub.cuh>
+#include <cuda_fp16.h>
 using Reduce = cub::BlockReduce<int, 64>;
 __global__ void reuse(int *out) {
     __shared__ Reduce::TempStorage storage;
@@ -17,6 +18,39 @@ __global__ void reuse(int *out) {
     if (threadIdx.x == 0) *out = first + second;
 }
 __global__ void some() { if (threadIdx.x < 32) Reduce().Sum(1); } // some
+__global__ void fromThree(int *out) {
+    __shared__ cub::WarpScan<int, 4>::TempStorage storage;
+    cub::WarpScan<int, 4> warp(storage);
+    int items[] = {1, 0}, *own = out + threadIdx.x;
+    cub::BlockScan<int, 4>().InclusiveScan(items, items, 3, cub::Sum());
+    own[0] = items[1];
+    warp.Scan(1, own[4], own[8], 3, cub::Sum());
+    warp.InclusiveScan(1, own[12], 3, cub::Sum());
+}
+struct IsOdd { __device__ bool operator()(int x) const { return x % 2; } };
+void printForms(void *s, size_t bytes, int *d, int *n) {
+    int h[] = {3, 3, 8, 1, 1, 4, /* offsets */ 0, 2, 2, 6}, seen[16], *out = d + 16;
+    auto show = [&](const void *from, int count) { // And restore the input.
+        cudaMemcpy(seen, from, count * sizeof(int), cudaMemcpyDeviceToHost);
+        for (int i = 0; i < count; i++) std::cout << seen[i] << (i + 1 < count ? "," : " ");
+        cudaMemcpy(d, h, sizeof h, cudaMemcpyHostToDevice);
+    };
+    show(d, 0);
+    fromThree<<<1, 4>>>(out), show(out, 16);
+    cub::DeviceSelect::If(s, bytes, d, n, 6, IsOdd()), show(d, 4), show(n, 1);
+    cub::DeviceSelect::Flagged(s, bytes, d + 2, d + 6, n, 4), show(d + 2, 3);
+    cub::DeviceSelect::UniqueByKey(s, bytes, d, d + 4, out, out + 4, n, 6), show(out, 8);
+    cub::DeviceScan::InclusiveScanInit(s, bytes, d, out, cub::Max(), 5, 4), show(out, 4);
+    cub::DeviceScan::InclusiveScan(s, bytes, d, cub::Min(), 5), show(d, 5);
+    cub::DeviceScan::ExclusiveScan(s, bytes, d, cub::Sum(), 1, 3), show(d, 3);
+    auto *pairs = (cub::KeyValuePair<int, int> *)out;
+    cub::DeviceSegmentedReduce::ArgMin(s, bytes, d, pairs, 3, d + 6, d + 7), show(out, 6);
+    half halves[] = {3.f, 2.f, 4.f, 0.f};
+    cudaMemcpy(out, halves, sizeof halves, cudaMemcpyHostToDevice);
+    cub::DeviceReduce::Min(s, bytes, (half *)out, (half *)n, 3);
+    cudaMemcpy(halves, n, sizeof(half), cudaMemcpyDeviceToHost);
+    std::cout << float(halves[0]);
+}
 int main(int, char **argv) {
     int *d_in, *d_out, h_in[100] = {};
     size_t bytes = 1 << 16;
@@ -31,6 +65,8 @@ int main(int, char **argv) {
     if (is("host")) cub::DeviceReduce::Sum(d_scratch, bytes, &h_in[0], d_out, 100); // host
     if (is("reuse")) reuse<<<1, 64>>>(d_out);
     if (is("some")) some<<<1, 64>>>();
+    if (is("forms")) printForms(d_scratch, bytes, d_in, d_out);
+    if (is("little")) cub::DeviceReduce::Sum(d_scratch, bytes = 1, d_in, d_out, 100); // little
     if (is("segments")) { // Out of order and with gaps. nvcc is slow on this call, so it is here.
         int h[] = {9, 1, 3, 1, 9, 2, 7, 2, /* values */ 0, 1, 2, 3, 4, 5, 6, 7, 5, 1, 8, 4};
         cudaMemcpy(d_in, h, sizeof h, cudaMemcpyHostToDevice);
@@ -45,6 +81,26 @@ int main(int, char **argv) {
 THRUST = """#include <cuda/atomic>
 #include <thrust/device_vector.h>
 #include <thrust/for_each.h>
+#include <thrust/partition.h>
+#include <thrust/sort.h>
+#include <cuda_bf16.h>
+template <class T> constexpr int bits(T x) { return __builtin_bit_cast(unsigned short, x); }
+using Half = cuda::std::numeric_limits<half>;
+using Brain = cuda::std::numeric_limits<nv_bfloat16>;
+static_assert(bits(Half::lowest()) == 0xfbff && bits(Half::epsilon()) == 0x1400);
+static_assert(bits(Brain::max()) == 0x7f7f && bits(Brain::infinity()) == 0x7f80);
+__host__ __device__ int side() { NV_IF_ELSE_TARGET(NV_IS_DEVICE, (return 1;), (return 2;)) }
+void printOrders() {
+    thrust::device_vector<float> v(80);
+    auto mixed = [] __device__(int i) { return i % 7 ? i * 37 % 80 : NAN; };
+    thrust::tabulate(v.begin(), v.end(), mixed);
+    thrust::sort(v.begin(), v.end(), thrust::greater<float>());
+    printf("%g %g %d ", float(v[11]), float(v[12]), thrust::is_sorted(v.rbegin(), v.rend() - 12));
+    thrust::sequence(v.begin(), v.end());
+    thrust::partition(v.begin(), v.begin() + 7, [] __device__(int x) { return x % 2 == side(); });
+    for (int i = 0; i < 7; i++) printf("%g", float(v[i]));
+    printf(" %d", side());
+}
 __global__ void over(int *p) { cuda::atomic_ref<int>(p[threadIdx.x])++; } // over
 __global__ void handOver(int *p, cuda::memory_order order) {
     cuda::atomic_ref<int> flag(p[0]);
@@ -67,14 +123,13 @@ int main(int, char **argv) {
     if (is("over")) over<<<1, 101>>>(p);
     if (is("relaxed")) handOver<<<2, 1>>>(p, cuda::memory_order_relaxed);
     if (is("released")) handOver<<<2, 1>>>(p, cuda::memory_order_release);
+    if (is("orders")) printOrders();
     if (is("tree")) { // Added one by one, these floats would stop growing at the first.
         thrust::device_vector<float> ones(1 << 12, 1);
         ones[0] = 1 << 24;
         return thrust::reduce(ones.begin(), ones.end()) < (1 << 24) + 4000;
     }
     cudaDeviceSynchronize();
-#ifdef __CUDA_ARCH__ // The file is then preprocessed twice.
-#endif
 }
 """
 STAGES = """#include <cooperative_groups.h>
@@ -163,6 +218,15 @@ class Mistakes(CuemuTest):
         }
         self.assert_named(CUB, cases)
         self.assertEqual(self.call(*RUNNER, "./a.out", "segments").stdout, "0311072202130657")
+        self.assertEqual(
+            self.call(*RUNNER, "./a.out", "forms").stdout,
+            "4,5,6,7,4,5,6,7,3,4,5,6,4,5,6,7 3,3,1,1 4 1,1,4 3,8,1,4,1,0,2,6 5,5,8,8 3,3,3,1,1 "
+            "1,4,7 0,3,1,2147483647,1,1 2",
+        )
+        self.assertRegex(
+            self.call(*RUNNER, "./a.out", "little").stderr,
+            f"(?s)^a.cu:{line_of(CUB, 'little')}: note: cub::DeviceReduce did nothing.*was given 1",
+        )
 
     @needs_cccl
     def test_thrust_and_atomics(self):
@@ -176,6 +240,7 @@ class Mistakes(CuemuTest):
             "relaxed": "race on global memory",
         }
         self.assert_named(THRUST, cases)
+        self.assertEqual(self.call(*RUNNER, "./a.out", "orders").stdout, "nan 79 1 1356420 2")
         for checks in "01":
             for name in ("released", "tree"):
                 done = self.call(*RUNNER, "./a.out", name, CUEMU_CHECKS=checks)
@@ -213,6 +278,13 @@ class Headers(CuemuTest):
         }.items():
             messages = self.errors_for(f"#include <cub/warp/warp_reduce.cuh>\n{code}")
             self.assert_first_error(messages, 2, f"does not support this part of CUB ({name})")
+
+    def test_a_form_of_a_call_that_is_missing(self):
+        source = """#include <cub/device/device_histogram.cuh>
+            void f(int *p, size_t n) {
+                cub::DeviceHistogram::HistogramEven(p, n, p, p, 4, 0, 3, 4, 4, 16);
+            }"""
+        self.assertIn("this part of CUB (HistogramEven of rows)", self.errors_for(source))
 
     @needs_cccl
     def test_what_needs_a_gpu_is_refused(self):

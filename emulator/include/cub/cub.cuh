@@ -28,4 +28,6 @@
 #include "warp/warp_reduce.cuh"
 #include "warp/warp_scan.cuh"
 
+#include <iostream> // NVIDIA's brings it in, and programs rely on that without knowing it.
+
 #endif

@@ -7,8 +7,9 @@
 #define CUEMU_CUB_UTIL_TYPE_H
 
 #include "../cuemu/keywords.h"
+#include "../cuemu/number_limits.h"
 
-#include <limits>
+#include <float.h> // Programs count on CUB for FLT_MAX.
 #include <stdint.h>
 #include <type_traits>
 

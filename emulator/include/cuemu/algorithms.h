@@ -45,10 +45,9 @@ struct Job {
             return;
         }
         static char body;
-        cuemuKernel &kernel = *cuemuKernelForCaller(name, &body);
         constexpr size_t block = 256;
         configure(unsigned((n + block - 1) / block), unsigned(n < block ? n : block), 0, stream);
-        launch(kernel, [n, visit]() mutable {
+        launch(*cuemuKernelForCaller(name, &body), [n, visit]() mutable {
             size_t i = blockIdx.x * block + threadIdx.x;
             if (i < n)
                 visit(i);

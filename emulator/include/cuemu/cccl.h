@@ -11,6 +11,10 @@
 #define CCCL_DISABLE_NVTX // Its ranges keep their state on the host, even when a kernel is the
                           // caller.
 
+// This one does see them, so that NV_IF_TARGET picks the device's branch in the device's pass. To
+// that pass CCCL's own functions are the host's, and only the user's keep both bodies.
+#include <nv/target>
+
 #pragma push_macro("__CUDACC__")
 #pragma push_macro("__NVCC__")
 #pragma push_macro("__CUDA_ARCH__")
@@ -21,7 +25,10 @@
 // It has taken cuemu's headers for a toolkit, and would go on to use the driver API.
 #undef _CCCL_HAS_CTK
 #define _CCCL_HAS_CTK() 0
-#include <nv/target>
+#include "number_limits.h"
+#include <cuda/std/limits>
+template <> class cuda::std::numeric_limits<__half> : public cuemu::Limits<__half> {};
+template <> class cuda::std::numeric_limits<__nv_bfloat16> : public cuemu::Limits<__nv_bfloat16> {};
 #ifdef __CUEMU_THRUST__
 #include "thrust/system.h"
 #endif

@@ -8,10 +8,13 @@
 extern "C" {
 #endif
 
-// A kernel whose file and line are the caller's. `body` is any address that tells kernels apart.
+// A kernel for the launch that was just configured. The file and line of both are the caller's.
+// `body` is any address that tells kernels apart.
 cuemuKernel *cuemuKernelForCaller(const char *name, const void *body);
 
 void cuemuAllocatedForCaller(const void *memory);
+
+void cuemuScratchTooSmall(const char *name, size_t given, size_t needed);
 
 #ifdef __cplusplus
 }

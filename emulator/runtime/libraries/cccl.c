@@ -1,8 +1,10 @@
 // Thrust and CUB are headers, so their kernels and allocations lie many calls below any line of the
 // user's. These find that line while the call is still in progress, for the messages that come
 // later.
+#include "api/call.h"
 #include "cuemu/library_calls.h"
 #include "memory/buffer.h"
+#include "report/diagnostic.h"
 #include "symbols/location.h"
 
 typedef struct {
@@ -25,6 +27,7 @@ cuemuKernel *cuemuKernelForCaller(const char *name, const void *body) {
             (cuemuKernel){.name = name, .file = where.path ? where.path : name, .line = where.line};
         APPEND(sites, site);
     }
+    emuAttributeLaunch(site.calledAt);
     emuUnlock();
     return site.kernel;
 }
@@ -34,5 +37,21 @@ void cuemuAllocatedForCaller(const void *memory) {
     Buffer *buffer = emuBufferAt((uintptr_t)memory);
     if (buffer)
         buffer->allocatedAt = emuUserCaller();
+    emuUnlock();
+}
+
+// Only a note, since nothing shows whether the program goes on to check the call's result.
+void cuemuScratchTooSmall(const char *name, size_t given, size_t needed) {
+    emuLock();
+    Diagnostic *diagnostic = emuDiagnose(NULL, KIND_FAILED_CALL, emuUserCaller(), 0, 0);
+    if (diagnostic) {
+        diagnostic->severity = SEVERITY_NOTE;
+        emuAppend(&diagnostic->title, "%s did nothing, and returned cudaErrorInvalidValue", name);
+        emuAppend(&diagnostic->detail, "it needs %zu bytes of temporary storage, and was given %zu",
+                  needed, given);
+        emuAppend(&diagnostic->hint,
+                  "make the same call with a null pointer first, and allocate what it asks for. "
+                  "Each call has its own need, and a GPU's is not the emulator's.");
+    }
     emuUnlock();
 }

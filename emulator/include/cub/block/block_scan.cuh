@@ -77,6 +77,11 @@ class BlockScan : public cuemu::Collective<Slots<T, (x * y * z + 31) / 32 + 1>> 
     CUEMU_INLINE void InclusiveScan(T (&in)[count], T (&out)[count], Op op, Last &...last) {
         scan<true, count>(in, out, {in[0], false}, op, last...);
     }
+    template <int count, class Op, class... Last, class = IfOperator<Op>>
+    CUEMU_INLINE void InclusiveScan(T (&in)[count], T (&out)[count], T initial, Op op,
+                                    Last &...last) {
+        scan<true, count>(in, out, {initial, true}, op, last...);
+    }
     template <class Op, class... Last, class = IfOperator<Op>>
     CUEMU_INLINE void ExclusiveScan(T in, T &out, T initial, Op op, Last &...last) {
         scan<false, 1>(&in, &out, {initial, true}, op, last...);
@@ -86,13 +91,13 @@ class BlockScan : public cuemu::Collective<Slots<T, (x * y * z + 31) / 32 + 1>> 
                                     Last &...last) {
         scan<false, count>(in, out, {initial, true}, op, last...);
     }
-    template <class Op, class Last, class = IfOperator<Op>>
-    CUEMU_INLINE void ExclusiveScan(T in, T &out, Op op, Last &last) {
-        scan<false, 1>(&in, &out, {in, false}, op, last);
+    template <class Op, class... Last, class = IfOperator<Op>>
+    CUEMU_INLINE void ExclusiveScan(T in, T &out, Op op, Last &...last) {
+        scan<false, 1>(&in, &out, {in, false}, op, last...);
     }
-    template <int count, class Op, class Last, class = IfOperator<Op>>
-    CUEMU_INLINE void ExclusiveScan(T (&in)[count], T (&out)[count], Op op, Last &last) {
-        scan<false, count>(in, out, {in[0], false}, op, last);
+    template <int count, class Op, class... Last, class = IfOperator<Op>>
+    CUEMU_INLINE void ExclusiveScan(T (&in)[count], T (&out)[count], Op op, Last &...last) {
+        scan<false, count>(in, out, {in[0], false}, op, last...);
     }
     template <class In, class Out, class... Last>
     CUEMU_INLINE void InclusiveSum(In &&in, Out &out, Last &...last) {

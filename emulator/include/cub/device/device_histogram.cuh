@@ -53,6 +53,17 @@ class DeviceHistogram {
         };
         return count(scratch, bytes, in, bins, levels, n, binOf, stream);
     }
+
+    template <class In, class Counter, class Level>
+    static cudaError_t HistogramEven(void *, size_t &, In, Counter *, int, Level, Level, size_t,
+                                     size_t, size_t, cudaStream_t = nullptr) {
+        CUEMU_REFUSE_PART(In, "HistogramEven of rows");
+    }
+    template <class In, class Counter, class Level>
+    static cudaError_t HistogramRange(void *, size_t &, In, Counter *, int, const Level *, size_t,
+                                      size_t, size_t, cudaStream_t = nullptr) {
+        CUEMU_REFUSE_PART(In, "HistogramRange of rows");
+    }
 };
 
 } // namespace cub

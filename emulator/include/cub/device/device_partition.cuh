@@ -33,6 +33,12 @@ class DevicePartition {
         auto keep = [test, read = cuemu::valuesOf(in)](size_t i) mutable { return test(read(i)); };
         return split(scratch, bytes, in, out, count, n, keep, stream);
     }
+
+    template <class In, class A, class B, class C, class Count, class First, class Second>
+    static cudaError_t If(void *, size_t &, In, A, B, C, Count, size_t, First, Second,
+                          cudaStream_t = nullptr) {
+        CUEMU_REFUSE_PART(In, "DevicePartition::If in three parts");
+    }
 };
 
 } // namespace cub

@@ -31,7 +31,7 @@ class DeviceReduce {
         });
     }
 
-    template <class In> using Limits = std::numeric_limits<cuemu::ValueOf<In>>;
+    template <class In> using Limits = cuemu::Limits<cuemu::ValueOf<In>>;
 
   public:
     template <class In, class Out, class Op, class Transform, class T>

@@ -60,6 +60,30 @@ class DeviceScan {
         return ExclusiveScan(scratch, bytes, in, out, Sum(), cuemu::ValueOf<In>(), n, stream);
     }
 
+    template <class In, class Out, class Op, class T>
+    static cudaError_t InclusiveScanInit(void *scratch, size_t &bytes, In in, Out out, Op op,
+                                         T initial, size_t n, cudaStream_t stream = nullptr) {
+        using Total = cuemu::ResultOf<Op, T, cuemu::ValueOf<In>>;
+        auto write = [=](size_t i, Total &total) mutable {
+            cuemu::writer(out)(i, Total(op(initial, total)));
+        };
+        return cuemu::callCub("cub::DeviceScan", scratch, bytes, stream, [&](cuemu::Job &job) {
+            cuemu::inclusiveScan<Total>(job, n, cuemu::valuesOf(in), op, write);
+        });
+    }
+
+    template <class Data, class Op>
+    static cudaError_t InclusiveScan(void *scratch, size_t &bytes, Data data, Op op, size_t n,
+                                     cudaStream_t stream = nullptr) {
+        return InclusiveScan(scratch, bytes, data, data, op, n, stream);
+    }
+
+    template <class Data, class Op, class T, class = cuemu::ResultOf<Op, T, cuemu::ValueOf<Data>>>
+    static cudaError_t ExclusiveScan(void *scratch, size_t &bytes, Data data, Op op, T initial,
+                                     size_t n, cudaStream_t stream = nullptr) {
+        return ExclusiveScan(scratch, bytes, data, data, op, initial, n, stream);
+    }
+
     template <class Data>
     static cudaError_t InclusiveSum(void *scratch, size_t &bytes, Data data, size_t n,
                                     cudaStream_t stream = nullptr) {

@@ -6,7 +6,26 @@
 
 namespace cub {
 
-struct DeviceSegmentedReduce {
+class DeviceSegmentedReduce {
+    // The first extreme item of each segment, and its place within the segment.
+    template <class In, class Out, class Begins, class Ends, class Op>
+    static cudaError_t find(void *scratch, size_t &bytes, In in, Out out, size_t segments,
+                            Begins begins, Ends ends, Op op, cuemu::ValueOf<In> ifEmpty,
+                            cudaStream_t stream) {
+        using Pair = KeyValuePair<int, cuemu::ValueOf<In>>;
+        using Result = cuemu::ValueOf<Out>;
+        auto search = [=, read = cuemu::valuesOf(in)](size_t segment) mutable {
+            int64_t first = cuemu::valuesOf(begins)(segment), end = cuemu::valuesOf(ends)(segment);
+            Pair best = first < end ? Pair(0, read(first)) : Pair(1, ifEmpty);
+            for (int64_t i = first + 1; i < end; i++)
+                best = op(best, Pair(int(i - first), read(i)));
+            cuemu::writer(out)(segment, Result(best.key, best.value));
+        };
+        return cuemu::callCub("cub::DeviceSegmentedReduce", scratch, bytes, stream,
+                              [&](cuemu::Job &job) { job.forEach(segments, search); });
+    }
+
+  public:
     template <class In, class Out, class Begins, class Ends, class Op, class T>
     static cudaError_t Reduce(void *scratch, size_t &bytes, In in, Out out, size_t segments,
                               Begins begins, Ends ends, Op op, T initial,
@@ -27,16 +46,18 @@ struct DeviceSegmentedReduce {
                               [&](cuemu::Job &job) { job.forEach(segments, reduce); });
     }
 
-#define CUEMU_DEFINE_SEGMENTED(name, ...)                                                          \
+#define CUEMU_DEFINE_SEGMENTED(name, by, ...)                                                      \
     template <class In, class Out, class Begins, class Ends>                                       \
     static cudaError_t name(void *scratch, size_t &bytes, In in, Out out, size_t segments,         \
                             Begins begins, Ends ends, cudaStream_t stream = nullptr) {             \
-        return Reduce(scratch, bytes, in, out, segments, begins, ends, cub::name(), __VA_ARGS__,   \
-                      stream);                                                                     \
+        return by(scratch, bytes, in, out, segments, begins, ends, cub::name(), __VA_ARGS__,       \
+                  stream);                                                                         \
     }
-    CUEMU_DEFINE_SEGMENTED(Sum, cuemu::OutputOf<Out, In>())
-    CUEMU_DEFINE_SEGMENTED(Min, std::numeric_limits<cuemu::ValueOf<In>>::max())
-    CUEMU_DEFINE_SEGMENTED(Max, std::numeric_limits<cuemu::ValueOf<In>>::lowest())
+    CUEMU_DEFINE_SEGMENTED(Sum, Reduce, cuemu::OutputOf<Out, In>())
+    CUEMU_DEFINE_SEGMENTED(Min, Reduce, cuemu::Limits<cuemu::ValueOf<In>>::max())
+    CUEMU_DEFINE_SEGMENTED(Max, Reduce, cuemu::Limits<cuemu::ValueOf<In>>::lowest())
+    CUEMU_DEFINE_SEGMENTED(ArgMin, find, cuemu::Limits<cuemu::ValueOf<In>>::max())
+    CUEMU_DEFINE_SEGMENTED(ArgMax, find, cuemu::Limits<cuemu::ValueOf<In>>::lowest())
 };
 
 } // namespace cub

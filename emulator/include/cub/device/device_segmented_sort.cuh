@@ -6,6 +6,12 @@
 #include "../../cuemu/cub/calls.h"
 #include "../../cuemu/cub/radix.h"
 
+#define CUEMU_REFUSE_DOUBLE_BUFFER(name)                                                           \
+    template <class In, class... Rest>                                                             \
+    static cudaError_t name(void *, size_t &, DoubleBuffer<In> &, Rest...) {                       \
+        CUEMU_REFUSE_PART(In, "a segmented sort of a DoubleBuffer");                               \
+    }
+
 namespace cub {
 
 class DeviceSegmentedRadixSort {
@@ -67,7 +73,9 @@ class DeviceSegmentedRadixSort {
         int firstBit = 0, int endBit = 8 * sizeof(Key), cudaStream_t stream = nullptr) {           \
         return sort<Key, NullType>(scratch, bytes, keys, keysOut, nullptr, nullptr, n, segments,   \
                                    begins, ends, {isDescending, firstBit, endBit}, stream);        \
-    }
+    }                                                                                              \
+    CUEMU_REFUSE_DOUBLE_BUFFER(SortPairs##suffix)                                                  \
+    CUEMU_REFUSE_DOUBLE_BUFFER(SortKeys##suffix)
     CUEMU_DEFINE_SEGMENTED_RADIX_SORTS(, false)
     CUEMU_DEFINE_SEGMENTED_RADIX_SORTS(Descending, true)
 };
@@ -88,7 +96,9 @@ struct DeviceSegmentedSort {
                                                 cudaStream_t stream = nullptr) {                   \
         return DeviceSegmentedRadixSort::SortKeys##suffix(                                         \
             scratch, bytes, keys, keysOut, n, segments, begins, ends, 0, 8 * sizeof(Key), stream); \
-    }
+    }                                                                                              \
+    CUEMU_REFUSE_DOUBLE_BUFFER(prefix##SortPairs##suffix)                                          \
+    CUEMU_REFUSE_DOUBLE_BUFFER(prefix##SortKeys##suffix)
     CUEMU_DEFINE_SEGMENTED_SORTS(, )
     CUEMU_DEFINE_SEGMENTED_SORTS(, Descending)
     CUEMU_DEFINE_SEGMENTED_SORTS(Stable, )

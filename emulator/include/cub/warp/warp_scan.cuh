@@ -26,6 +26,11 @@ template <class T, int width = 32> class WarpScan {
         out = lanes.scan(in, op);
         total = Broadcast(out, width - 1);
     }
+    template <class Op, class... Total, class = std::enable_if_t<std::is_invocable_v<Op, T, T>>>
+    CUEMU_INLINE void InclusiveScan(T in, T &out, T initial, Op op, Total &...total) {
+        InclusiveScan(in, out, op, total...);
+        out = op(initial, out);
+    }
     template <class... Total> CUEMU_INLINE void InclusiveSum(T in, T &out, Total &...total) {
         InclusiveScan(in, out, Sum(), total...);
     }
@@ -45,6 +50,17 @@ template <class T, int width = 32> class WarpScan {
     }
     template <class... Total> CUEMU_INLINE void ExclusiveSum(T in, T &out, Total &...total) {
         ExclusiveScan(in, out, T(), Sum(), total...);
+    }
+
+    template <class Op> CUEMU_INLINE void Scan(T in, T &inclusive, T &exclusive, Op op) {
+        inclusive = lanes.scan(in, op);
+        exclusive = lanes.previous(inclusive);
+    }
+    template <class Op> CUEMU_INLINE void Scan(T in, T &inclusive, T &exclusive, T initial, Op op) {
+        inclusive = op(initial, lanes.scan(in, op));
+        exclusive = lanes.previous(inclusive);
+        if (lanes.own == 0)
+            exclusive = initial;
     }
 };
 

@@ -31,8 +31,10 @@ cudaError_t callCub(const char *name, void *scratch, size_t &bytes, cudaStream_t
         bytes = job.scratchBytes + 1; // cudaMalloc would answer 0 bytes with another null pointer.
         return cudaSuccess;
     }
-    if (bytes < job.scratchBytes)
+    if (bytes < job.scratchBytes) {
+        cuemuScratchTooSmall(name, bytes, job.scratchBytes + 1);
         return cudaErrorInvalidValue;
+    }
     job.start(scratch);
     steps(job);
     return job.error;
@@ -69,12 +71,18 @@ void select(Job &job, size_t n, Keep keep, Place place, Count count) {
         job, n, keep, place, [](size_t, size_t) {}, count);
 }
 
+template <class Keys, class Same = cub::Equality> auto startsOfRuns(Keys keys, Same same = {}) {
+    return [same, key = valuesOf(keys)](size_t i) mutable {
+        return i == 0 || !same(key(i - 1), key(i));
+    };
+}
+
 // Reduces the values of each run of equal keys. The thread at a run's start walks all of it.
 template <class T, class Keys, class KeysOut, class Read, class Out, class Count, class Op>
 void reduceRuns(Job &job, size_t n, Keys keysIn, KeysOut keysOut, Read read, Out out, Count runs,
                 Op op) {
     auto key = valuesOf(keysIn);
-    auto starts = [key](size_t i) mutable { return i == 0 || !(key(i - 1) == key(i)); };
+    auto starts = startsOfRuns(keysIn);
     auto place = [=](size_t i, size_t run) mutable {
         writer(keysOut)(run, key(i));
         T total = read(i);
@@ -85,6 +93,18 @@ void reduceRuns(Job &job, size_t n, Keys keysIn, KeysOut keysOut, Read read, Out
     select(job, n, starts, place, runs);
 }
 
+// A copy in scratch memory, for a call whose output is its input.
+template <class In> ValueOf<In> *copyOf(Job &job, size_t n, In in) {
+    ValueOf<In> *items = job.take<ValueOf<In>>(n);
+    job.forEach(n, [=](size_t i) mutable { new (items + i) ValueOf<In>(valuesOf(in)(i)); });
+    return items;
+}
+
 } // namespace cuemu
+
+// The body of a form of a call that is missing. T is one of its template's parameters.
+#define CUEMU_REFUSE_PART(T, part)                                                                 \
+    static_assert(!sizeof(T), "cuemu does not support this part of CUB (" part ")");               \
+    return cudaErrorNotSupported
 
 #endif

@@ -2,9 +2,12 @@
 #ifndef CUEMU_THRUST_ALGORITHMS_H
 #define CUEMU_THRUST_ALGORITHMS_H
 
+#include "../cub/radix.h"
+#include "../number_limits.h"
 #include "jobs.h"
 
 #include <thrust/detail/seq.h>
+#include <thrust/functional.h>
 
 THRUST_NAMESPACE_BEGIN
 namespace system::cuda {
@@ -71,11 +74,29 @@ Out exclusive_scan(execution_policy<Derived> &policy, In first, In last, Out out
     return out + (last - first);
 }
 
+template <class Less, template <class> class Order, class Key>
+inline constexpr bool isOrder =
+    std::is_same_v<Less, Order<Key>> || std::is_same_v<Less, Order<void>>;
+
+// A GPU sorts plain numbers by their bits. That gives NaN a place, which `<` does not.
+template <class Key, class Less> auto orderOf(Less less) {
+    constexpr bool rises =
+        isOrder<Less, thrust::less, Key> || isOrder<Less, ::cuda::std::less, Key>;
+    constexpr bool falls =
+        isOrder<Less, thrust::greater, Key> || isOrder<Less, ::cuda::std::greater, Key>;
+    if constexpr (cuemu::Limits<Key>::has_quiet_NaN && sizeof(Key) <= 8 && (rises || falls))
+        return [less](Key a, Key b) {
+            return a == a && b == b ? less(a, b) : cuemu::RadixOrder{falls, 0, 8 * sizeof a}(a, b);
+        };
+    else
+        return less;
+}
+
 template <class Derived, class Keys, class Less>
 void stable_sort(execution_policy<Derived> &policy, Keys first, Keys last, Less less) {
     runJob(settingsOf(policy), "thrust::sort", [&](cuemu::Job &job) {
-        cuemu::sort<ValueOf<Keys>>(job, size_t(last - first), valuesOf(first), less,
-                                   writerOf(first));
+        cuemu::sort<ValueOf<Keys>>(job, size_t(last - first), valuesOf(first),
+                                   orderOf<ValueOf<Keys>>(less), writerOf(first));
     });
 }
 
@@ -84,9 +105,38 @@ void stable_sort_by_key(execution_policy<Derived> &policy, Keys first, Keys last
                         Less less) {
     size_t n = size_t(last - first);
     runJob(settingsOf(policy), "thrust::sort_by_key", [&](cuemu::Job &job) {
-        auto sorted = cuemu::sort<ValueOf<Keys>>(job, n, valuesOf(first), less, writerOf(first));
+        auto sorted = cuemu::sort<ValueOf<Keys>>(job, n, valuesOf(first),
+                                                 orderOf<ValueOf<Keys>>(less), writerOf(first));
         cuemu::permute<ValueOf<Values>>(job, n, sorted.origins, valuesOf(values), writerOf(values));
     });
+}
+
+// A GPU leaves the items that fail the test in reverse order, where Thrust's own version is stable.
+template <class Derived, class Items, class... StencilAndTest>
+Items partitionBy(execution_policy<Derived> &policy, Items first, Items last,
+                  StencilAndTest... rest) {
+    Items middle = stable_partition(policy, first, last, rest...); // <thrust/partition.h> has it.
+    size_t rejected = size_t(last - middle);
+    runJob(settingsOf(policy), "thrust::partition", [&](cuemu::Job &job) {
+        job.forEach(rejected / 2,
+                    [=, read = valuesOf(middle), write = writerOf(middle)](size_t i) mutable {
+                        ValueOf<Items> item = read(i);
+                        write(i, read(rejected - 1 - i));
+                        write(rejected - 1 - i, item);
+                    });
+    });
+    return middle;
+}
+
+template <class Derived, class Items, class Test>
+Items partition(execution_policy<Derived> &policy, Items first, Items last, Test test) {
+    return partitionBy(policy, first, last, test);
+}
+
+template <class Derived, class Items, class Stencil, class Test>
+Items partition(execution_policy<Derived> &policy, Items first, Items last, Stencil stencil,
+                Test test) {
+    return partitionBy(policy, first, last, stencil, test);
 }
 
 // One thread runs Thrust's own sequential version of these.

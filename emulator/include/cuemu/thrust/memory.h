@@ -74,6 +74,19 @@ template <class T>
 using universal_pointer = thrust::pointer<T, tag, std::add_lvalue_reference_t<T>>;
 template <class T> using universal_host_pinned_pointer = universal_pointer<T>;
 
+template <class T> pointer<T> malloc(size_t count) {
+    return pointer<T>(
+        static_cast<T *>(allocateIn(Place::device, "Thrust's memory", count * sizeof(T))));
+}
+
+inline pointer<void> malloc(size_t bytes) {
+    return malloc<char>(bytes);
+}
+
+inline void free(pointer<void> memory) {
+    release(Place::device, memory.get());
+}
+
 template <Place place, class Pointer> struct Resource final : mr::memory_resource<Pointer> {
     Pointer do_allocate(size_t bytes, size_t = 0) override {
         return Pointer(allocateIn(place, "a Thrust vector", bytes));
@@ -113,6 +126,8 @@ using universal_host_pinned_vector = vector<T, universal_host_pinned_allocator<T
 using system::cuda_category;
 namespace cuda {
 using system::cuda::allocator;
+using system::cuda::free;
+using system::cuda::malloc;
 using system::cuda::memory_resource;
 using system::cuda::pointer;
 using system::cuda::universal_allocator;

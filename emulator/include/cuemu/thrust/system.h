@@ -25,17 +25,26 @@
 // clang-format on
 
 // NVIDIA's system brings these in, and programs rely on that without knowing it.
+#include <array>
+#include <chrono>
+#include <optional>
 #include <thrust/copy.h>
 #include <thrust/execution_policy.h>
+#include <thrust/extrema.h>
 #include <thrust/fill.h>
 #include <thrust/functional.h>
+#include <thrust/iterator/constant_iterator.h>
 #include <thrust/iterator/counting_iterator.h>
+#include <thrust/iterator/discard_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
 #include <thrust/iterator/zip_iterator.h>
 #include <thrust/pair.h>
 #include <thrust/reduce.h>
+#include <thrust/sequence.h>
 #include <thrust/transform.h>
+#include <thrust/transform_reduce.h>
 #include <thrust/tuple.h>
+#include <thrust/zip_function.h>
 
 #endif
 
