@@ -100,6 +100,9 @@ void cuemuLaunch(cuemuKernel *kernel, void (*runThread)(void), const void *closu
 // What the latest cuemuLaunch of this host thread came to: cudaLaunchKernel's return value.
 cudaError_t cuemuLaunchResult(void);
 
+// Fails the launch that was configured, since its array of arguments is null.
+cudaError_t cuemuLaunchWithNoArguments(void);
+
 // While the thread-local bool cuemuCounting is set, the condition of each if, while, do and for in
 // device code passes through this. It is how the runtime counts divergence and groups accesses.
 int cuemuBranch(int taken, const char *work);

@@ -78,6 +78,8 @@ CUEMU_INLINE cudaError_t callWithArray(void (*kernel)(Parameters...), void **arg
 
 template <class... Parameters>
 CUEMU_INLINE cudaError_t callWithArray(void (*kernel)(Parameters...), void **arguments) {
+    if (sizeof...(Parameters) > 0 && !arguments)
+        return cuemuLaunchWithNoArguments();
     return callWithArray(kernel, arguments, std::index_sequence_for<Parameters...>());
 }
 

@@ -87,7 +87,7 @@ cudaError_t emuAllocateOn(int device, void **pointer, size_t bytes) {
 }
 
 static cudaError_t allocateNow(void **pointer, Space space, size_t bytes) {
-    TRY(emuCheckNoCapture(false));
+    TRY(emuCheckUnsafeCall());
     return allocate(pointer, space, bytes);
 }
 
@@ -175,7 +175,7 @@ static cudaError_t freeNow(void *pointer, bool pinned) {
         return cudaSuccess;
     Buffer *buffer = emuBufferAt((uintptr_t)pointer);
     TRY(checkFreeable(pointer, buffer, pinned));
-    TRY(emuSynchronizeDevice(buffer->device));
+    TRY(emuWaitBeforeFreeing(buffer->device));
     emuRunQueue(); // Another device may use it too.
     emuFreeBuffer(buffer, emuCall.pc);
     return cudaSuccess;
@@ -227,7 +227,7 @@ cudaError_t cudaHostUnregister(void *pointer) {
     if (!buffer || buffer->base != (uintptr_t)pointer)
         return FAIL(cudaErrorHostMemoryNotRegistered, NULL,
                     "the pointer was not given to cudaHostRegister");
-    TRY(emuSynchronizeDevice(emuCurrentDevice));
+    TRY(emuWaitBeforeFreeing(emuCurrentDevice));
     emuFreeBuffer(buffer, emuCall.pc);
     return cudaSuccess;
 }

@@ -39,7 +39,7 @@ static cudaError_t allocateArray(cudaArray_t *array, const cudaChannelFormatDesc
     if (flags & ~(unsigned)cudaArraySurfaceLoadStore)
         cuemuUnsupported("layered, cubemap and gather arrays");
     TRY(emuCheckFormat(*format));
-    TRY(emuCheckNoCapture(false));
+    TRY(emuCheckUnsafeCall());
     size_t widest = extent.depth ? 1 << 14 : 1 << 17, highest = MIN(widest, 1 << 16);
     REQUIRE(extent.width && extent.width <= widest && extent.height <= highest &&
                 extent.depth <= highest && (extent.height || !extent.depth),
@@ -71,7 +71,7 @@ cudaError_t cudaFreeArray(cudaArray_t handle) {
     Array *array;
     TRY(emuFindArray(handle, &array));
     Buffer *buffer = emuBufferAt((uintptr_t)array->memory.ptr);
-    TRY(emuSynchronizeDevice(buffer->device));
+    TRY(emuWaitBeforeFreeing(buffer->device));
     emuFreeBuffer(buffer, emuCall.pc);
     emuCloseHandle(handle);
     free(array);

@@ -14,7 +14,8 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t handle, cudaStreamCaptureMode mo
         return FAIL(cudaErrorIllegalState, NULL, "the stream is already being captured");
     Capture *capture = emuAllocate(sizeof *capture); // Never freed: events may point to it.
     capture->origin = stream;
-    capture->forbidsUnsafeCalls = mode != cudaStreamCaptureModeRelaxed;
+    capture->mode = mode;
+    capture->thread = pthread_self();
     APPEND(capture->members, stream);
     APPEND(emuCaptures, capture);
     stream->capture = capture;
@@ -150,7 +151,8 @@ cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t handle,
     for (size_t i = 0; i < graph->nodes.count; i++) // Its nodes keep their first names.
         graph->nodes.items[i].handle = current->nodes.items[i].handle;
     Graph old = *current;
-    *current = *graph;
+    current->nodes = graph->nodes;
+    current->order = graph->order;
     *graph = old;
     emuFreeGraph(graph);
     return cudaSuccess;

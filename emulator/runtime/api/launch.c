@@ -108,3 +108,13 @@ cudaError_t cuemuLaunchResult(void) {
     emuUnlock();
     return launchResult;
 }
+
+cudaError_t cuemuLaunchWithNoArguments(void) {
+    int entered = emuEnter((Call){"a kernel", latestConfiguration()->launch.launchedAt, true});
+    depth--;
+    launchResult = FAIL(cudaErrorInvalidValue,
+                        "give it the address of each argument: `void *arguments[] = {&d_x, &n};`.",
+                        "the kernel has parameters, and the array of its arguments is null");
+    emuLeave(&entered);
+    return cuemuLaunchResult();
+}

@@ -13,10 +13,14 @@ cudaError_t emuRefuseDuringCapture(Capture *capture) {
                 "this call is not allowed while a stream is being captured");
 }
 
-cudaError_t emuCheckNoCapture(bool evenIfRelaxed) {
-    for (size_t i = 0; i < emuCaptures.count; i++)
-        if (evenIfRelaxed || emuCaptures.items[i]->forbidsUnsafeCalls)
-            return emuRefuseDuringCapture(emuCaptures.items[i]);
+cudaError_t emuCheckUnsafeCall(void) {
+    for (size_t i = 0; i < emuCaptures.count; i++) {
+        Capture *capture = emuCaptures.items[i];
+        if (capture->mode == cudaStreamCaptureModeGlobal ||
+            (capture->mode == cudaStreamCaptureModeThreadLocal &&
+             pthread_equal(capture->thread, pthread_self())))
+            return emuRefuseDuringCapture(capture);
+    }
     return cudaSuccess;
 }
 
@@ -51,7 +55,15 @@ cudaError_t emuCheckDeviceNumber(int device) {
 }
 
 cudaError_t emuSynchronizeDevice(int device) {
-    TRY(emuCheckNoCapture(true));
+    for (size_t i = 0; i < emuCaptures.count; i++)
+        if (emuCaptures.items[i]->origin->device == device)
+            return emuRefuseDuringCapture(emuCaptures.items[i]);
+    emuWaitFor(&emuDevices[device].allWork);
+    return emuDeviceState();
+}
+
+cudaError_t emuWaitBeforeFreeing(int device) {
+    TRY(emuCheckUnsafeCall());
     emuWaitFor(&emuDevices[device].allWork);
     return emuDeviceState();
 }

@@ -6,6 +6,7 @@
 
 cudaError_t emuCheckDeviceNumber(int device);
 cudaError_t emuSynchronizeDevice(int device);
+cudaError_t emuWaitBeforeFreeing(int device);
 
 cudaError_t emuFindStream(cudaStream_t handle, Stream **stream);
 cudaError_t emuFindStreamForWork(cudaStream_t handle, Stream **stream);
@@ -14,8 +15,10 @@ typedef LIST(Capture *) Captures;
 extern Captures emuCaptures; // Those in progress.
 
 cudaError_t emuRefuseDuringCapture(Capture *capture);
-cudaError_t emuCheckNoCapture(bool evenIfRelaxed);
 cudaError_t emuFailInvalidated(void);
+
+// For a call such as cudaMalloc, which a capture's mode may forbid to its own thread or to all.
+cudaError_t emuCheckUnsafeCall(void);
 
 // Submits the operation in the name of the running call.
 void emuIssue(Stream *stream, Operation *operation);

@@ -163,9 +163,10 @@ static Clock launchNodes(const Graph *graph, Clock start, Stream *stream, Chains
 }
 // NOLINTEND(misc-no-recursion)
 
-void emuLaunchGraph(const Graph *graph, Stream *stream) {
+void emuLaunchGraph(Graph *graph, Stream *stream) {
     Chains chains = {0};
     APPEND(chains, (Chain){stream->slot, 0});
-    launchNodes(graph, emuStreamClock(stream), stream, &chains);
+    emuAdvanceStream(stream, &graph->latestLaunch);
+    graph->latestLaunch = launchNodes(graph, emuStreamClock(stream), stream, &chains);
     free(chains.items);
 }

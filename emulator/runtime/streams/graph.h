@@ -18,7 +18,8 @@ typedef struct {
 
 typedef struct Graph {
     LIST(Node) nodes;
-    size_t *order; // Set by emuSortGraph.
+    size_t *order;      // Set by emuSortGraph.
+    Clock latestLaunch; // At its end. The next comes after it, in whatever stream.
 } Graph;
 
 void emuClearOperations(Operations *operations);
@@ -36,6 +37,6 @@ cudaGraph_t emuPublishGraph(Graph *graph, int device);
 bool emuSortGraph(Graph *graph);
 
 // The graph must have been sorted.
-void emuLaunchGraph(const Graph *graph, Stream *stream);
+void emuLaunchGraph(Graph *graph, Stream *stream);
 
 #endif

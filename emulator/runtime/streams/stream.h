@@ -4,6 +4,8 @@
 
 #include "streams/queue.h"
 
+#include <pthread.h>
+
 typedef struct Capture Capture;
 
 typedef struct {
@@ -23,7 +25,8 @@ struct Capture {
     LIST(Stream *) members;
     Operations work;
     bool invalidated, ended;
-    bool forbidsUnsafeCalls;
+    cudaStreamCaptureMode mode;
+    pthread_t thread; // That began it.
 };
 
 // A slot of the clocks, for a stream or for a branch of a graph.

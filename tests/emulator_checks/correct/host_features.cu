@@ -40,6 +40,68 @@ CASE(capturesThePerThreadStream) {
     REQUIRE(fetch(x) == 7);
 }
 
+__global__ void increment(int *x) {
+    *x += 1;
+}
+
+template <class Work> static cudaGraph_t captured(Work work) {
+    cudaGraph_t graph;
+    REQUIRE(cudaStreamBeginCapture(0, cudaStreamCaptureModeGlobal) == cudaSuccess);
+    work();
+    REQUIRE(cudaStreamEndCapture(0, &graph) == cudaSuccess);
+    return graph;
+}
+
+static cudaGraphExec_t instantiated(cudaGraph_t graph, unsigned flags = 0) {
+    cudaGraphExec_t executable;
+    REQUIRE(cudaGraphInstantiate(&executable, graph, flags) == cudaSuccess);
+    return executable;
+}
+
+static bool mayAllocate(cudaStreamCaptureMode mode, bool inAnotherThread) {
+    int *old = blank<int>(1), *x;
+    bool may = false;
+    auto allocate = [&] { may = !cudaMalloc(&x, sizeof *x) && !cudaFree(old); };
+    cudaGraph_t graph;
+    cudaStreamBeginCapture(0, mode);
+    inAnotherThread ? std::thread(allocate).join() : allocate();
+    REQUIRE(may == (cudaStreamEndCapture(0, &graph) == cudaSuccess));
+    return may;
+}
+
+CASE(captureModes) {
+    REQUIRE(!mayAllocate(cudaStreamCaptureModeGlobal, true));
+    REQUIRE(!mayAllocate(cudaStreamCaptureModeThreadLocal, false));
+    REQUIRE(mayAllocate(cudaStreamCaptureModeThreadLocal, true));
+    REQUIRE(mayAllocate(cudaStreamCaptureModeRelaxed, false));
+}
+
+CASE(synchronizesAnotherDeviceDuringACapture) {
+    captured([] {
+        cudaSetDevice(1);
+        REQUIRE(cudaDeviceSynchronize() == cudaSuccess);
+        cudaSetDevice(0);
+    });
+}
+
+CASE(launchesOfOneGraphFollowEachOther) {
+    int *x = zeros<int>(1);
+    cudaDeviceSynchronize();
+    void *arguments[] = {&x};
+    cudaKernelNodeParams kernel = {(void *)increment, 1, 1, 0, arguments, NULL};
+    cudaGraph_t graph;
+    cudaGraphNode_t node;
+    cudaGraphExecUpdateResultInfo info;
+    cudaGraphCreate(&graph, 0);
+    cudaGraphAddKernelNode(&node, graph, NULL, 0, &kernel);
+    cudaGraphExec_t executable = instantiated(graph);
+    cudaGraphLaunch(executable, newStream());
+    cudaGraphExecUpdate(executable, graph, &info);
+    cudaGraphLaunch(executable, newStream());
+    cudaGraphLaunch(executable, 0);
+    REQUIRE(fetch(x) == 3);
+}
+
 template <class T> static void runRank(ncclUniqueId id, int rank, ncclDataType_t type) {
     cudaSetDevice(rank);
     ncclComm_t comm;

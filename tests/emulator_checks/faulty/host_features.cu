@@ -99,6 +99,14 @@ CASE(missingEdge) {
     cudaGraphLaunch(executable, 0);
 }
 
+CASE(noArguments) {
+    cudaKernelNodeParams kernel = {(void *)mark, 1, 1, 0, NULL, NULL};
+    cudaGraph_t g;
+    cudaGraphNode_t n;
+    cudaGraphCreate(&g, 0);
+    cudaGraphAddKernelNode(&n, g, 0, 0, &kernel); // noArguments: error failed-launch /is null/
+}
+
 struct Pair {
     ncclComm_t comms[2];
     float *x[2];
