@@ -1,6 +1,8 @@
 // Allocating and freeing memory of every kind.
 #include "api/allocation.h"
 
+#include "api/copies.h"
+#include "api/graphs.h"
 #include "api/work.h"
 #include "checks/written.h"
 #include "host/accesses.h"
@@ -141,10 +143,10 @@ cudaError_t cudaHostAlloc(void **pointer, size_t bytes, unsigned flags) {
     return allocateNow(pointer, SPACE_PINNED, bytes);
 }
 
-cudaError_t emuFindAllocatingStream(cudaStream_t handle, Stream **stream) {
-    TRY(emuFindStreamForWork(handle, stream));
-    if ((*stream)->capture)
-        cuemuUnsupported("allocating or freeing memory inside a graph");
+cudaError_t emuAllocateInStream(Stream *stream, int device, void **pointer, size_t bytes) {
+    TRY(emuAllocateOn(device, pointer, bytes));
+    if (bytes)
+        emuIssue(stream, &(Operation){.kind = OP_ALLOCATE, .to = flatRegion(*pointer, bytes)});
     return cudaSuccess;
 }
 
@@ -176,7 +178,8 @@ static cudaError_t freeNow(void *pointer, bool pinned) {
     Buffer *buffer = emuBufferAt((uintptr_t)pointer);
     TRY(checkFreeable(pointer, buffer, pinned));
     TRY(emuWaitBeforeFreeing(buffer->device));
-    emuRunQueue(); // Another device may use it too.
+    emuRunQueue();                               // Another device may use it too.
+    TRY(checkFreeable(pointer, buffer, pinned)); // A graph may have just freed it.
     emuFreeBuffer(buffer, emuCall.pc);
     return cudaSuccess;
 }
@@ -194,9 +197,11 @@ cudaError_t cudaFreeHost(void *pointer) {
 cudaError_t cudaFreeAsync(void *pointer, cudaStream_t handle) {
     ENTER_DEVICE();
     Stream *stream;
-    TRY(emuFindAllocatingStream(handle, &stream));
+    TRY(emuFindStreamForWork(handle, &stream));
     if (!pointer)
         return cudaSuccess;
+    if (stream->capture)
+        return emuCaptureFree(stream, pointer);
     Buffer *buffer = emuBufferAt((uintptr_t)pointer);
     TRY(checkFreeable(pointer, buffer, false));
     buffer->freeQueued = true;

@@ -1,4 +1,4 @@
-// What pools and arrays need of allocation.c.
+// What pools, arrays and graphs need of allocation.c.
 #ifndef CUEMU_API_ALLOCATION_H
 #define CUEMU_API_ALLOCATION_H
 
@@ -7,6 +7,8 @@
 #include "streams/stream.h"
 
 cudaError_t emuAllocateOn(int device, void **pointer, size_t bytes);
-cudaError_t emuFindAllocatingStream(cudaStream_t handle, Stream **stream);
+
+// The same, but only work that comes after this point in the stream may use the memory.
+cudaError_t emuAllocateInStream(Stream *stream, int device, void **pointer, size_t bytes);
 
 #endif

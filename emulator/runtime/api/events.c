@@ -1,11 +1,10 @@
 // Recording takes the clock at once. Only the time is filled in later, when the queue gets there.
 #include "streams/events.h"
 #include "api/call.h"
+#include "api/graphs.h"
 #include "api/work.h"
 #include "host/timing.h"
 #include "streams/handles.h"
-
-enum { WAIT_EXTERNAL = 1 };
 
 static cudaError_t create(cudaEvent_t *handle, unsigned flags) {
     REQUIRE(handle, "its argument `event` is null");
@@ -40,7 +39,9 @@ static cudaError_t findEvent(cudaEvent_t handle, Event **event) {
 static cudaError_t findEventForHost(cudaEvent_t handle, Event **event) {
     TRY(findEvent(handle, event));
     if ((*event)->capture)
-        return FAIL(cudaErrorCapturedEvent, "record it outside the capture.",
+        return FAIL(cudaErrorCapturedEvent,
+                    "record it outside the capture, or with cudaEventRecordWithFlags and "
+                    "cudaEventRecordExternal.",
                     "the event was recorded into a graph");
     return cudaSuccess;
 }
@@ -54,8 +55,18 @@ cudaError_t cudaEventDestroy(cudaEvent_t handle) {
     return cudaSuccess;
 }
 
-cudaError_t cudaEventRecord(cudaEvent_t handle, cudaStream_t streamHandle) {
-    ENTER_DEVICE();
+cudaError_t emuCaptureEvent(OperationKind kind, cudaEvent_t handle, cudaStream_t streamHandle) {
+    Event *event;
+    Stream *stream;
+    TRY(findEvent(handle, &event));
+    TRY(emuFindStreamForWork(streamHandle, &stream));
+    if (!stream->capture)
+        return FAIL(cudaErrorIllegalState, NULL, "the flags must be 0 outside a capture");
+    emuIssue(stream, &(Operation){.kind = kind, .event = handle});
+    return cudaSuccess;
+}
+
+static cudaError_t record(cudaEvent_t handle, cudaStream_t streamHandle) {
     Event *event;
     Stream *stream;
     TRY(findEvent(handle, &event));
@@ -71,6 +82,17 @@ cudaError_t cudaEventRecord(cudaEvent_t handle, cudaStream_t streamHandle) {
     event->capture = stream->capture;
     event->clock = stream->capture ? stream->captureClock : stream->clock;
     return cudaSuccess;
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+    ENTER_DEVICE();
+    return record(event, stream);
+}
+
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
+    ENTER_DEVICE();
+    REQUIRE(flags <= cudaEventRecordExternal, "the flags must be 0 or cudaEventRecordExternal");
+    return flags ? emuCaptureEvent(OP_RECORD, event, stream) : record(event, stream);
 }
 
 // Waiting for a captured event draws the stream into that capture.
@@ -93,20 +115,19 @@ static cudaError_t waitInCapture(Stream *stream, const Event *event) {
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t streamHandle, cudaEvent_t handle, unsigned flags) {
     ENTER_DEVICE();
-    REQUIRE(flags <= WAIT_EXTERNAL, "the flags must be 0");
+    REQUIRE(flags <= cudaEventWaitExternal, "the flags must be 0 or cudaEventWaitExternal");
+    if (flags)
+        return emuCaptureEvent(OP_WAIT, handle, streamHandle);
     Event *event;
     Stream *stream;
     TRY(findEvent(handle, &event));
     TRY(emuFindStreamForWork(streamHandle, &stream));
-    if (flags == WAIT_EXTERNAL && stream->capture)
-        cuemuUnsupported("cudaEventWaitExternal");
-    if (flags == WAIT_EXTERNAL)
-        return FAIL(cudaErrorIllegalState, NULL, "the flags must be 0 outside a capture");
     if (event->capture)
         return waitInCapture(stream, event);
     if (stream->capture && event->recorded) {
         stream->capture->invalidated = true;
-        return FAIL(cudaErrorStreamCaptureIsolation, NULL,
+        return FAIL(cudaErrorStreamCaptureIsolation,
+                    "wait before the capture, or pass cudaEventWaitExternal.",
                     "a graph cannot wait for an event that was recorded outside its capture");
     }
     emuAdvanceStream(stream, &event->clock);

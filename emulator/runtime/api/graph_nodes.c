@@ -79,6 +79,18 @@ cudaError_t cudaGraphAddChildGraphNode(CUEMU_NEW_NODE, cudaGraph_t child) {
     return addNode(node, graph, dependencies, count, cudaGraphNodeTypeGraph, nested);
 }
 
+cudaError_t cudaGraphAddEventRecordNode(CUEMU_NEW_NODE, cudaEvent_t event) {
+    ENTER_DEVICE();
+    TRY(emuCaptureEvent(OP_RECORD, event, startRecording()));
+    return addNode(node, graph, dependencies, count, cudaGraphNodeTypeEventRecord, NULL);
+}
+
+cudaError_t cudaGraphAddEventWaitNode(CUEMU_NEW_NODE, cudaEvent_t event) {
+    ENTER_DEVICE();
+    TRY(emuCaptureEvent(OP_WAIT, event, startRecording()));
+    return addNode(node, graph, dependencies, count, cudaGraphNodeTypeWaitEvent, NULL);
+}
+
 static cudaError_t recordKernel(const cudaKernelNodeParams *kernel) {
     REQUIRE_POINTER(kernel);
     if (!kernel->func)
@@ -265,7 +277,10 @@ cudaError_t cudaGraphDebugDotPrint(cudaGraph_t handle, const char *path, unsigne
     FILE *file = fopen(path, "w");
     if (!file)
         return FAIL(cudaErrorOperatingSystem, NULL, "%s cannot be written", path);
-    const char *types[] = {"KERNEL", "MEMCPY", "MEMSET", "HOST", "GRAPH", "EMPTY"};
+    const char *types[] = {"KERNEL",     "MEMCPY",       "MEMSET",
+                           "HOST",       "GRAPH",        "EMPTY",
+                           "EVENT_WAIT", "EVENT_RECORD", [cudaGraphNodeTypeMemAlloc] = "MEM_ALLOC",
+                           "MEM_FREE"};
     fputs("digraph dot {\n", file);
     for (size_t i = 0; i < graph->nodes.count; i++) {
         const Node *node = &graph->nodes.items[i];

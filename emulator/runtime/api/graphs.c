@@ -108,11 +108,11 @@ static cudaError_t sortedCopyOf(const Graph *graph, Graph **copy) {
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t *executable, cudaGraph_t handle,
                                  unsigned long long flags) {
     ENTER_DEVICE();
-    (void)flags; // They concern allocations, priorities and launches from a kernel.
     REQUIRE_POINTER(executable);
     Graph *graph;
     TRY(emuFindGraph(HANDLE_GRAPH, handle, &graph));
     TRY(sortedCopyOf(graph, &graph));
+    graph->freesOnLaunch = flags & cudaGraphInstantiateFlagAutoFreeOnLaunch;
     *executable = emuNewHandle(HANDLE_EXECUTABLE_GRAPH, graph, emuCurrentDevice);
     return cudaSuccess;
 }
@@ -174,6 +174,7 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t handle) {
     TRY(emuFindStreamForWork(handle, &stream));
     if (stream->capture)
         cuemuUnsupported("launching a graph into a capture");
+    TRY(emuHandOutAllocations(graph));
     emuLaunchGraph(graph, stream);
     return cudaSuccess;
 }

@@ -1,6 +1,7 @@
 // Each allocation from a pool is a buffer of its own, so that the checks work as they do for
 // cudaMalloc. A pool only keeps the accounts that its attributes report.
 #include "api/allocation.h"
+#include "api/graphs.h"
 #include "api/work.h"
 #include "streams/handles.h"
 
@@ -73,13 +74,16 @@ static void raiseTo(uint64_t *value, uint64_t least) {
     *value = MAX(*value, least);
 }
 
-static cudaError_t allocateFrom(cudaMemPool_t handle, void **pointer, size_t bytes) {
+static cudaError_t allocateFrom(cudaMemPool_t handle, void **pointer, size_t bytes,
+                                Stream *stream) {
     Pool *pool;
     TRY(findPool(handle, &pool));
+    if (stream->capture) // A graph's memory is in no pool's accounts.
+        return emuCaptureAllocation(stream, pool->device, pointer, bytes);
     uint64_t *attributes = pool->attributes, used = attributes[cudaMemPoolAttrUsedMemCurrent];
     if (pool->limit && bytes > roundUp(pool->limit, GRANULE) - used)
         return FAIL(cudaErrorMemoryAllocation, NULL, "the pool's maxSize is %zu", pool->limit);
-    TRY(emuAllocateOn(pool->device, pointer, bytes));
+    TRY(emuAllocateInStream(stream, pool->device, pointer, bytes));
     const Buffer *buffer = mappedBufferAt((uintptr_t)*pointer);
     if (buffer)
         APPEND(pool->allocations, (Allocation){buffer->base, buffer->serial});
@@ -92,16 +96,16 @@ static cudaError_t allocateFrom(cudaMemPool_t handle, void **pointer, size_t byt
 cudaError_t cudaMallocAsync(void **pointer, size_t bytes, cudaStream_t handle) {
     ENTER_DEVICE();
     Stream *stream;
-    TRY(emuFindAllocatingStream(handle, &stream));
-    return allocateFrom(currentPool(stream->device), pointer, bytes);
+    TRY(emuFindStreamForWork(handle, &stream));
+    return allocateFrom(currentPool(stream->device), pointer, bytes, stream);
 }
 
 cudaError_t cudaMallocFromPoolAsync(void **pointer, size_t bytes, cudaMemPool_t pool,
                                     cudaStream_t handle) {
     ENTER_DEVICE();
     Stream *stream;
-    TRY(emuFindAllocatingStream(handle, &stream));
-    return allocateFrom(pool, pointer, bytes);
+    TRY(emuFindStreamForWork(handle, &stream));
+    return allocateFrom(pool, pointer, bytes, stream);
 }
 
 cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *pool, int device) {

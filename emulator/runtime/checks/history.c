@@ -55,6 +55,7 @@ static void remember(const Operation *operation) {
         .firstEpoch = nextEpoch(),
         .isCopy = operation->kind == OP_COPY || operation->kind == OP_SET,
         .isStaged = operation->isStaged,
+        .allocates = operation->kind == OP_ALLOCATE,
         .call = operation->call,
         .kernel = operation->kind == OP_LAUNCH ? operation->launch.kernel->source->name : NULL,
         .pc = operation->pc,
@@ -138,8 +139,11 @@ Diagnostic *emuReportUnordered(const Buffer *buffer, const Access *access,
     const char *other = earlier->kernel ? emuPhrase("kernel %s (launched at %s)", earlier->kernel,
                                                     emuPlace(emuLocate(earlier->pc)))
                                         : earlier->call;
-    const char *conflict =
-        emuPhrase("%s it at %s", earlierWrote ? "writes" : "reads", emuPlace(emuLocate(earlierPc)));
+    const char *conflict = emuPhrase("%s it at %s",
+                                     earlier->allocates ? "allocates"
+                                     : earlierWrote     ? "writes"
+                                                        : "reads",
+                                     emuPlace(emuLocate(earlierPc)));
     if (!view.operation) {
         emuAppend(&diagnostic->title, "the host %s memory that a pending %s uses", verb,
                   earlier->kernel   ? "kernel"

@@ -16,7 +16,7 @@ typedef struct {
     uint64_t serial;
     int slot, streamNumber;
     Epoch firstEpoch;
-    bool fenced, isCopy, isStaged;
+    bool fenced, isCopy, isStaged, allocates;
     const char *call, *kernel; // `kernel` is null for a copy or a library call.
     Pc pc;
     LIST(RegionUse) uses;
@@ -26,7 +26,8 @@ enum { REMEMBERED_OPERATIONS = 512 };
 
 static inline bool isRemembered(const Operation *operation) {
     return operation->kind == OP_LAUNCH || operation->kind == OP_COPY ||
-           operation->kind == OP_SET || operation->kind == OP_TASK;
+           operation->kind == OP_SET || operation->kind == OP_TASK ||
+           operation->kind == OP_ALLOCATE;
 }
 
 // Between these two calls the checks take the operation's point of view.

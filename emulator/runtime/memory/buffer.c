@@ -27,6 +27,8 @@ static struct {
     size_t bytes;
 } quarantine;
 
+static Buffer *resting; // Freed buffers that a graph may renew.
+
 static void setPages(const Buffer *buffer, Buffer *owner) {
     uintptr_t end = (buffer->mapping + buffer->mappingBytes) >> PAGE_SHIFT;
     for (uintptr_t page = buffer->mapping >> PAGE_SHIFT; page < end; page++) {
@@ -85,19 +87,17 @@ static void freeBookkeeping(Buffer *buffer) {
         emuOnForget(buffer);
 }
 
-static Buffer *addBuffer(Buffer description) {
-    Buffer *buffer = emuAllocate(sizeof *buffer);
+static bool bringToLife(Buffer *buffer) {
     static uint64_t created;
-    *buffer = description;
     buffer->serial = ++created;
     buffer->usableBytes = buffer->capacity = buffer->bytes;
     buffer->written = emuAllocateSparse(bitmapBytes(buffer->bytes));
     if (emuSettings.reportPath && buffer->space != SPACE_SHARED)
         buffer->byKernel = emuAllocateSparse(bitmapBytes(buffer->bytes));
-    if (!buffer->written || (buffer->space != SPACE_REGISTERED && !mapWithMargins(buffer))) {
+    bool isMapped = buffer->mapping || buffer->space == SPACE_REGISTERED;
+    if (!buffer->written || !(isMapped || mapWithMargins(buffer))) {
         freeBookkeeping(buffer);
-        free(buffer);
-        return NULL;
+        return false;
     }
     if (isPinned(buffer)) // Host memory can be written by code that the hooks do not see.
         emuSetBits(buffer->written, 0, buffer->bytes, true);
@@ -105,6 +105,16 @@ static Buffer *addBuffer(Buffer description) {
     if (emuLiveBuffers)
         emuLiveBuffers->previous = buffer;
     emuLiveBuffers = buffer;
+    emuDeviceBytesUsed[buffer->device] += chargedBytes(buffer);
+    return true;
+}
+
+static Buffer *addBuffer(Buffer description) {
+    Buffer *buffer = emuCopyOf(&description, sizeof description);
+    if (!bringToLife(buffer)) {
+        free(buffer);
+        return NULL;
+    }
     emuBufferCount++;
     return buffer;
 }
@@ -116,8 +126,6 @@ Buffer *emuCreateBuffer(Buffer description) {
         shrinkQuarantine(0);
         buffer = addBuffer(description);
     }
-    if (buffer)
-        emuDeviceBytesUsed[buffer->device] += chargedBytes(buffer);
     pthread_mutex_unlock(&changing);
     return buffer;
 }
@@ -153,6 +161,11 @@ static void retire(Buffer *buffer, Pc freedAt) {
     buffer->usableBytes = 0;
     buffer->next = NULL;
     madvise((void *)buffer->mapping, buffer->mappingBytes, MADV_DONTNEED);
+    if (buffer->isOfGraph) {
+        buffer->next = resting;
+        resting = buffer;
+        return;
+    }
 
     shrinkQuarantine(1024 * MIB); // First, so that the newest is kept whatever its size.
     *(quarantine.oldest ? &quarantine.newest->next : &quarantine.oldest) = buffer;
@@ -168,6 +181,22 @@ void emuFreeBuffer(Buffer *buffer, Pc freedAt) {
     pthread_mutex_unlock(&changing);
 }
 
+void emuRenewBuffer(Buffer *buffer) {
+    pthread_mutex_lock(&changing);
+    if (!buffer->freed)
+        retire(buffer, 0);
+    Buffer **link = &resting;
+    while (*link != buffer)
+        link = &(*link)->next;
+    *link = buffer->next;
+    buffer->previous = NULL;
+    buffer->freed = buffer->freeQueued = false;
+    buffer->writtenBelow = 0;
+    if (!bringToLife(buffer))
+        emuOutOfMemory();
+    pthread_mutex_unlock(&changing);
+}
+
 void emuExcludeRange(Range *range, uintptr_t address, Range hole) {
     size_t below = MIN(address - range->begin, address - (hole.begin + hole.bytes));
     size_t above = MIN(range->begin + range->bytes - address, hole.begin - address);
@@ -175,7 +204,7 @@ void emuExcludeRange(Range *range, uintptr_t address, Range hole) {
 }
 
 void emuExcludeBuffers(Range *range, uintptr_t address) {
-    const Buffer *lists[] = {emuLiveBuffers, quarantine.oldest};
+    const Buffer *lists[] = {emuLiveBuffers, quarantine.oldest, resting};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         for (const Buffer *buffer = lists[i]; buffer; buffer = buffer->next)
             emuExcludeRange(range, address,

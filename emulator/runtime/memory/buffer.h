@@ -51,8 +51,9 @@ typedef struct Buffer {
     const cuemuVariable *variable; // Null for an allocation.
     Pc allocatedAt, freedAt;
     bool freed, freeQueued;
-    bool fromKernel;   // By malloc or new in device code.
-    bool addressTaken; // By cudaGetSymbolAddress.
+    bool isOfGraph, wasHandedOut; // See api/graph_memory.c.
+    bool fromKernel;              // By malloc or new in device code.
+    bool addressTaken;            // By cudaGetSymbolAddress.
     struct Buffer *previous, *next;
 } Buffer;
 
@@ -63,6 +64,9 @@ Buffer *emuRegisterHostBuffer(uintptr_t base, size_t bytes, Pc allocatedAt);
 
 // The addresses stay reserved for a while, so that a later use is recognised.
 void emuFreeBuffer(Buffer *buffer, Pc freedAt);
+
+// Makes a graph's buffer, freed or not, as new at the same address.
+void emuRenewBuffer(Buffer *buffer);
 
 // Tells the layers above that what they know of a buffer no longer holds.
 extern void (*emuOnForget)(Buffer *buffer);

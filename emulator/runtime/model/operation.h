@@ -19,9 +19,11 @@ typedef enum {
     OP_LAUNCH,
     OP_COPY,
     OP_SET,
+    OP_ALLOCATE,
     OP_FREE,
     OP_PREFETCH,
     OP_RECORD,
+    OP_WAIT, // For an event. Only a graph needs this: a stream just takes the event's clock.
     OP_HOST_FUNCTION,
     OP_TASK // A library's work: see streams/tasks.h.
 } OperationKind;

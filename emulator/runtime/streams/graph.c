@@ -2,6 +2,7 @@
 // nothing else has continued that chain, and otherwise begins a new one.
 #include "streams/graph.h"
 
+#include "streams/events.h"
 #include "streams/handles.h"
 
 static Operation copyOperation(Operation operation) {
@@ -21,6 +22,10 @@ void emuClearOperations(Operations *operations) {
 static cudaGraphNodeType typeOf(const Operation *operation) {
     return operation->kind == OP_COPY            ? cudaGraphNodeTypeMemcpy
            : operation->kind == OP_SET           ? cudaGraphNodeTypeMemset
+           : operation->kind == OP_ALLOCATE      ? cudaGraphNodeTypeMemAlloc
+           : operation->kind == OP_FREE          ? cudaGraphNodeTypeMemFree
+           : operation->kind == OP_RECORD        ? cudaGraphNodeTypeEventRecord
+           : operation->kind == OP_WAIT          ? cudaGraphNodeTypeWaitEvent
            : operation->kind == OP_HOST_FUNCTION ? cudaGraphNodeTypeHost
                                                  : cudaGraphNodeTypeKernel;
 }
@@ -126,6 +131,19 @@ static Chain *chainAfter(const Clock *clock, Chains *chains) {
     return &chains->items[chains->count - 1];
 }
 
+// An event's node does at each launch what cudaEventRecord or cudaStreamWaitEvent does at its call.
+static void useEvent(Operation *operation, Clock *clock) {
+    Event *event = emuObjectOf(HANDLE_EVENT, operation->event);
+    if (event && operation->kind == OP_RECORD) {
+        operation->issuedAt = emuSeconds();
+        event->recorded = true;
+        event->capture = NULL;
+        event->clock = *clock;
+    } else if (event && !event->capture) {
+        joinClocks(clock, &event->clock);
+    }
+}
+
 static void launchWork(const Node *node, size_t index, Clock *clock, Stream *stream,
                        Chains *chains) {
     for (size_t i = 0; i < node->work.count; i++) {
@@ -138,6 +156,8 @@ static void launchWork(const Node *node, size_t index, Clock *clock, Stream *str
             operation.streamNumber = -(int)index - 1;
         }
         clock->serials[operation.slot] = operation.serial;
+        if (operation.event)
+            useEvent(&operation, clock);
         operation.clock = *clock;
         emuAdvanceStream(stream, clock);
         emuEnqueue(&operation);

@@ -18,7 +18,8 @@ typedef struct {
 
 typedef struct Graph {
     LIST(Node) nodes;
-    size_t *order;      // Set by emuSortGraph.
+    size_t *order; // Set by emuSortGraph.
+    bool freesOnLaunch;
     Clock latestLaunch; // At its end. The next comes after it, in whatever stream.
 } Graph;
 

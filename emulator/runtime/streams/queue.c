@@ -58,6 +58,7 @@ static void perform(const Operation *operation) {
         break;
     case OP_COPY:
     case OP_SET:
+    case OP_ALLOCATE:
     case OP_FREE:
         emuRunTransfer(operation);
         break;
@@ -69,6 +70,8 @@ static void perform(const Operation *operation) {
         break;
     case OP_RECORD:
         stampEvent(operation);
+        break;
+    case OP_WAIT:
         break;
     case OP_HOST_FUNCTION:
         emuFlushDeviceOutput();
@@ -151,7 +154,7 @@ void emuEnqueue(const Operation *operation) {
     if (copy->kind == OP_LAUNCH)
         emuLatestLaunch = latestLaunch[copy->slot] =
             (LaunchNote){copy->serial, copy->launch.kernel->source->name, copy->pc};
-    if (isRemembered(copy))
+    if (isRemembered(copy) && copy->kind != OP_ALLOCATE)
         emuLatestWork = (LaunchNote){copy->serial, copy->call, copy->pc};
     // The host may wait for it by means that the emulator cannot see, such as a condition variable.
     if (copy->kind == OP_HOST_FUNCTION) {

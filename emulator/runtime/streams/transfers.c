@@ -92,6 +92,13 @@ static void transferRow(const Operation *operation, Buffer *to, Buffer *from, si
 
 void emuRunTransfer(const Operation *operation) {
     Buffer *to = emuBufferAt(operation->to.address), *from = emuBufferAt(operation->from.address);
+    if (operation->kind == OP_ALLOCATE) {
+        if (to && to->isOfGraph && to->freed)
+            emuRenewBuffer(to);
+        if (to && !to->freed)
+            emuNoteCopied(to);
+        return;
+    }
     if (operation->kind == OP_FREE) {
         if (to &&
             checkRow(to, (Access){NULL, to->base, to->bytes, operation->pc, true, STYLE_PLAIN}))

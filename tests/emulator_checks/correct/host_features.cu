@@ -2,6 +2,7 @@
 // Build: nvcc host_features.cu -lnccl --default-stream per-thread
 #include "../cases.h"
 
+#include <initializer_list>
 #include <nccl.h>
 #include <thread>
 
@@ -100,6 +101,76 @@ CASE(launchesOfOneGraphFollowEachOther) {
     cudaGraphLaunch(executable, newStream());
     cudaGraphLaunch(executable, 0);
     REQUIRE(fetch(x) == 3);
+}
+
+CASE(eventNodes) {
+    int *x = zeros<int>(1);
+    cudaEvent_t start, end;
+    cudaEventCreate(&start);
+    cudaEventCreate(&end);
+    cudaGraph_t first = captured([&] {
+        cudaEventRecordWithFlags(start, 0, cudaEventRecordExternal);
+        increment<<<1, 1>>>(x);
+    });
+    cudaGraphNode_t nodes[3];
+    size_t count = 2;
+    cudaGraphGetNodes(first, nodes, &count);
+    cudaGraphAddEventRecordNode(&nodes[2], first, &nodes[1], 1, end);
+    cudaGraph_t second = captured([&] {
+        cudaStreamWaitEvent(0, end, cudaEventWaitExternal);
+        increment<<<1, 1>>>(x);
+    });
+    cudaGraph_t third;
+    cudaGraphCreate(&third, 0);
+    cudaGraphAddEventWaitNode(&nodes[0], third, NULL, 0, end);
+    cudaGraphAddChildGraphNode(&nodes[1], third, nodes, 1, captured([&] { set<<<1, 1>>>(x, 9); }));
+    cudaDeviceSynchronize();
+
+    for (cudaGraph_t follower : {second, third}) {
+        cudaGraphLaunch(instantiated(first), newStream());
+        cudaGraphLaunch(instantiated(follower), newStream());
+        cudaDeviceSynchronize();
+        REQUIRE(fetch(x) == (follower == second ? 2 : 9));
+    }
+    REQUIRE(cudaEventRecordWithFlags(end, 0, cudaEventRecordExternal) == cudaErrorIllegalState);
+}
+
+CASE(graphWithScratchMemory) {
+    int *x = zeros<int>(1), *scratch;
+    size_t before, after, total;
+    cudaMemGetInfo(&before, &total);
+    cudaGraphExec_t executable = instantiated(captured([&] {
+        cudaMallocAsync(&scratch, 1 << 20, 0);
+        cudaMemcpyAsync(scratch, x, sizeof *x, cudaMemcpyDeviceToDevice);
+        increment<<<1, 1>>>(scratch);
+        cudaMemcpyAsync(x, scratch, sizeof *x, cudaMemcpyDeviceToDevice);
+        cudaFreeAsync(scratch, 0);
+    }));
+    for (int i = 0; i < 3; i++)
+        cudaGraphLaunch(executable, 0);
+    REQUIRE(fetch(x) == 3);
+    cudaMemGetInfo(&after, &total);
+    REQUIRE(after == before);
+}
+
+CASE(memoryOutlivesItsGraph) {
+    int *x;
+    cudaGraph_t graph = captured([&] {
+        cudaMallocAsync(&x, sizeof *x, 0);
+        set<<<1, 1>>>(x, 5);
+    });
+    cudaGraphExec_t allocates = instantiated(graph);
+    cudaGraphExec_t frees = instantiated(captured([&] { cudaFreeAsync(x, 0); }));
+    for (int way = 0; way < 3; way++) {
+        REQUIRE(cudaGraphLaunch(allocates, 0) == cudaSuccess && fetch(x) == 5);
+        REQUIRE(cudaGraphLaunch(allocates, 0) == cudaErrorInvalidValue);
+        REQUIRE(!(way == 0   ? cudaGraphLaunch(frees, 0)
+                  : way == 1 ? cudaFreeAsync(x, 0)
+                             : cudaFree(x)));
+    }
+    cudaGraphExecDestroy(allocates);
+    allocates = instantiated(graph, cudaGraphInstantiateFlagAutoFreeOnLaunch);
+    REQUIRE(!cudaGraphLaunch(allocates, 0) && !cudaGraphLaunch(allocates, 0) && fetch(x) == 5);
 }
 
 template <class T> static void runRank(ncclUniqueId id, int rank, ncclDataType_t type) {

@@ -107,6 +107,56 @@ CASE(noArguments) {
     cudaGraphAddKernelNode(&n, g, 0, 0, &kernel); // noArguments: error failed-launch /is null/
 }
 
+__global__ void addOne(int *x) {
+    *x += 1; // staleScratch: error uninitialized-read /never written/
+}
+
+__global__ void clear(int *x) {
+    *x = 0; // notYetAllocated: error stream-race /cudaMallocAsync allocates it/
+}
+
+__global__ void clearLater(int *x) {
+    *x = 0; // afterItsGraph: error use-after-free /freed/
+}
+
+static int *runWithScratch(void (*kernel)(int *)) {
+    cudaStream_t stream = newStream();
+    cudaGraph_t graph;
+    cudaGraphExec_t executable;
+    int *x;
+    cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+    cudaMallocAsync(&x, sizeof *x, stream);
+    kernel<<<1, 1, 0, stream>>>(x);
+    cudaFreeAsync(x, stream);
+    cudaStreamEndCapture(stream, &graph);
+    cudaGraphInstantiate(&executable, graph, 0);
+    cudaGraphLaunch(executable, stream);
+    return x;
+}
+
+CASE(staleScratch) {
+    runWithScratch(addOne);
+}
+
+CASE(afterItsGraph) {
+    clearLater<<<1, 1>>>(runWithScratch(clear));
+}
+
+CASE(notYetAllocated) {
+    int *x;
+    cudaMallocAsync(&x, sizeof *x, newStream());
+    clear<<<1, 1, 0, newStream()>>>(x);
+}
+
+CASE(foreignFree) {
+    int *x = blank<int>(1);
+    cudaStream_t stream = newStream();
+    cudaGraph_t graph;
+    cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+    cudaFreeAsync(x, stream); // foreignFree: error failed-call /a graph can free only/
+    cudaStreamEndCapture(stream, &graph);
+}
+
 struct Pair {
     ncclComm_t comms[2];
     float *x[2];
