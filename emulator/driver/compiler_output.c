@@ -8,6 +8,7 @@
 #include "support/memory.h"
 #include "support/messages.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -44,6 +45,8 @@ static const char *missingHeader(const char *text) {
 }
 
 static const char *unknownName(const char *text) {
+    if (strstr(text, "has no member named ")) // gcc names the class first.
+        text = strstr(text, "has no member named ");
     static const char *const phrases[] = {
         "was not declared",
         "has not been declared",
@@ -64,12 +67,31 @@ static const char *unknownName(const char *text) {
 
 // CUB is cuemu's own, so a name that it lacks may well be right.
 static const char *missingPartOfCub(const char *text) {
-    const char *member = strstr(text, "has no member named ");
-    const char *name = strstr(text, "does not name a template")
-                           ? firstQuoted(text)
-                           : unknownName(member ? member : text);
+    const char *name =
+        strstr(text, "does not name a template") ? firstQuoted(text) : unknownName(text);
     bool isInCub = strstr(text, "'cub'") || strstr(text, "'cub::") || strstr(text, " cub::");
     return *name && isInCub ? format("this part of CUB (%s)", name) : NULL;
+}
+
+// Whether the compiler suggests a runtime name that differs only in case, or in a letter or two.
+static bool looksMisspelled(const char *text) {
+    const char *name = unknownName(text), *suggestion = strstr(text, "did you mean ");
+    if (!suggestion || !startsWith(name, "cuda"))
+        return false;
+    const char *other = firstQuoted(suggestion);
+    size_t left = strlen(name), right = strlen(other);
+    for (; left && right && tolower(*name) == tolower(*other); name++, other++)
+        left--, right--;
+    while (left && right && tolower(name[left - 1]) == tolower(other[right - 1]))
+        left--, right--;
+    return left <= 2 && right <= 2 && !isupper(*name); // A capital begins another word: Get, Set.
+}
+
+static const char *missingFeature(const char *text) {
+    const char *feature = featureOfHeader(missingHeader(text));
+    if (!feature && !looksMisspelled(text))
+        feature = featureOfName(unknownName(text));
+    return feature ? feature : missingPartOfCub(text);
 }
 
 // Code from older books. CUDA's headers lack these too, so a GPU would not help.
@@ -104,7 +126,10 @@ static const char *hintFor(const char *text) {
                       name);
     if ((equal(name, "cuda") || equal(name, "thrust")) && !findCccl(NULL))
         return format("this needs CCCL. Install it with `%s`.", howToInstallCccl);
-    if (startsWith(name, "cuda") || startsWith(name, "__") || startsWith(name, "atomic"))
+    bool isMemberOfCuda = strstr(text, "no member named ") &&
+                          (startsWith(firstQuoted(text), "cuda") || strstr(text, " in 'cuda"));
+    if (isMemberOfCuda || startsWith(name, "cuda") || startsWith(name, "__") ||
+        startsWith(name, "atomic"))
         return format("check the spelling. If it is right, cuemu does not support %s.", name);
     return NULL;
 }
@@ -152,9 +177,8 @@ void relayCompilerOutput(Text output) {
         if (explainMissingCccl(message.place, missingHeader(message.text)) ||
             explainTextureReference(message))
             return;
-        const char *feature = featureOfHeader(missingHeader(message.text));
-        if (feature || (feature = featureOfName(unknownName(message.text))) ||
-            (feature = missingPartOfCub(message.text))) {
+        const char *feature = missingFeature(message.text);
+        if (feature) {
             refuseAt(message.place, feature);
             return; // The errors after it only follow from it.
         }

@@ -261,8 +261,11 @@ static const char *convertValue(const Instruction *instruction, const char *to, 
         return hasOnlyModifiers(instruction, "rn rni rzi rmi rpi ftz sat")
                    ? finishedFloat(instruction, value)
                    : NULL;
+    if (whole && bitsInType(to) < 32) // By way of 32 bits, so that NaN gives 0.
+        value = format("float(::cuemu::clampTo<int>(%s))", value);
     if (whole && !equal(to, "f64"))
-        return hasOnlyModifiers(instruction, "rni rzi rmi rpi ftz sat") && bitsInType(to) >= 32
+        return hasOnlyModifiers(instruction, "rni rzi rmi rpi ftz sat") &&
+                       (bitsInType(to) >= 32 || equal(from, "f32"))
                    ? format("::cuemu::clampTo<%s>(%s)", cppTypeOf(to), value)
                    : NULL;
     return hasOnlyModifiers(instruction, "rn rni rzi rmi rpi")

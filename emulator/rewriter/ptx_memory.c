@@ -11,6 +11,8 @@ static const char *pointerAt(const Instruction *instruction, size_t index, const
     const char *bits = operandAt(instruction, index);
     if (modifierAmong(instruction, "shared"))
         return format("static_cast<%s *>(::cuemuSharedPointer(%s))", type, bits);
+    if (modifierAmong(instruction, "global"))
+        return format("static_cast<%s *>(::cuemu::globalPointer(%s))", type, bits);
     return format("reinterpret_cast<%s *>(%s)", type, bits);
 }
 

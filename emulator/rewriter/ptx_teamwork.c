@@ -22,6 +22,7 @@ static const struct {
     {"vote.sync.any", "rrr", "#0 = ::__any_sync(unsigned(#2), #1 != 0);"},
     {"vote.sync.all", "rrr", "#0 = ::__all_sync(unsigned(#2), #1 != 0);"},
     {"vote.sync.uni", "rrr", "#0 = ::__uni_sync(unsigned(#2), #1 != 0);"},
+    {"movmatrix.sync.m8n8.trans", "rr", "#0 = ::cuemu::transposed(unsigned(#1));"},
     {"nanosleep", "r", "::cuemuSleep(unsigned(#0));"},
     {"trap", "", "::cuemuTrap();"},
 };

@@ -4,6 +4,7 @@
 #include "rewriter/lexer.h"
 #include "rewriter/passes.h"
 #include "rewriter/powers.h"
+#include "rewriter/unsupported.h"
 
 #include <string.h>
 
@@ -63,6 +64,7 @@ bool rewriteCuda(Text preprocessed, RewriteOptions options, Rewritten *result) {
     Tokens tokens = lexPreprocessed(preprocessed);
     if (!matchBrackets(tokens))
         return false;
+    refuseExperimentalWmma(tokens);
     Outline outline = findOutline(tokens);
     checkExecutionSpaces(tokens, outline.functions, options);
     const bool *mayWait = findWaitingFunctions(tokens, outline.functions, options);

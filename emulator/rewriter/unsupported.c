@@ -1,5 +1,6 @@
 #include "rewriter/unsupported.h"
 
+#include "rewriter/tokens.h"
 #include "support/files.h"
 #include "support/memory.h"
 
@@ -50,7 +51,10 @@ static const Feature headers[] = {
 static const Feature names[] = {
     {"tex1D tex2D tex3D texCubemap surf1D surf2D surf3D cudaTexture cudaSurface cudaArray "
      "cudaMallocArray cudaMalloc3DArray cudaCreateTexture cudaCreateSurface "
-     "cudaChannelFormat cudaCreateChannelDesc cudaResourceDesc",
+     "cudaChannelFormat cudaCreateChannelDesc cudaResourceDesc cudaResourceView cudaGetTexture "
+     "cudaGetSurface cudaMipmapped cudaMallocMipmapped cudaResourceTypeMipmapped "
+     "cudaMemcpyToArrayAsync cudaMemcpyFromArrayAsync cudaMemcpyArrayToArray "
+     "cudaMemcpy2DArrayToArray",
      "this part of textures and surfaces"},
     {"cublas CUBLAS_", "this part of cuBLAS"},
     {"curand CURAND_", "this part of cuRAND"},
@@ -58,12 +62,23 @@ static const Feature names[] = {
     {"nccl", "this part of NCCL"},
     {"__cluster", "this part of thread block clusters"},
     {"cudaLaunchAttribute", "this launch attribute"},
-    {"cudaGraphAdd cudaGraphExec", "this part of graphs"},
-    {"cudaMemcpy3D", "this kind of 3D copy"},
-    {"cudaMemPool cudaMemAccess", "this part of memory pools"},
-    {"cudaIpc", "memory shared between processes"},
     {"cudaGraphics cudaGL", "graphics interoperability"},
-    {"CUresult CUdevice CUcontext CUmodule CUfunction CUstream CUDA_SUCCESS cuInit cuDevice cuCtx "
+    {"cudaGraphAdd cudaGraphExec cudaGraphNode cudaGraphKernelNode cudaGraphMem cudaGraphHostNode "
+     "cudaGraphEvent cudaGraphChild cudaGraphConditional cudaGraphSetConditional "
+     "cudaGraphDestroyNode cudaGraphRemove cudaGraphInstantiateWithParams "
+     "cudaGraphInstantiateParams cudaGraphInstantiateFlag cudaGraphDebugDotFlags cudaMemAllocNode "
+     "cudaUserObject cudaDeviceGetGraphMem cudaDeviceGraphMem "
+     "cudaStreamGetCaptureInfo cudaStreamUpdateCapture cudaStreamBeginCaptureToGraph "
+     "cudaThreadExchangeStreamCapture",
+     "this part of graphs"},
+    {"cudaStreamAttr cudaStreamSetAttribute cudaStreamGetAttribute cudaAccessP "
+     "cudaLimitPersistingL2 cudaCtxResetPersistingL2",
+     "stream attributes and the L2 cache's policies"},
+    {"cudaMemcpy3D", "this kind of 3D copy"},
+    {"cudaMemPool cudaMemAccess cudaDevAttrMemoryPool", "this part of memory pools"},
+    {"cudaIpc", "memory shared between processes"},
+    {"cuuint CUresult CUdevice CUcontext CUmodule CUfunction CUstream CUDA_SUCCESS cuInit cuDevice "
+     "cuCtx "
      "cuModule cuMem cuLaunch cuDriver cuGetError",
      "the driver API"},
     {"nvtx", "this part of NVTX"},
@@ -92,6 +107,15 @@ const char *featureOfHeader(const char *header) {
 
 const char *featureOfName(const char *name) {
     return findFeature(names, COUNT_OF(names), name);
+}
+
+void refuseExperimentalWmma(Tokens tokens) {
+    for (const Token *token = tokens.first + 2; token + 2 < tokens.end; token++) {
+        if (is(token, "experimental") && (is(token - 2, "wmma") || is(token + 2, "precision"))) {
+            refuseAt(token->place, "WMMA's 4-bit and 1-bit types (wmma::experimental)");
+            return;
+        }
+    }
 }
 
 // What an #include would call the system header at this path.

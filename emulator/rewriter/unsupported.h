@@ -13,4 +13,6 @@ bool refuseToolkitHeaders(Inclusions inclusions, const char *ownHeaders);
 const char *featureOfHeader(const char *header);
 const char *featureOfName(const char *name);
 
+void refuseExperimentalWmma(Tokens tokens);
+
 #endif

@@ -63,6 +63,8 @@ LACKING = {
     '__device__ void d() { asm volatile("wgmma.fence.sync.aligned;"); }': "PTX",
     "void f() { cuInit(0); }": "the driver API (cuInit)",
     "cudaIpcMemHandle_t handle;": "memory shared between processes",
+    "auto get = cudaGraphKernelNodeGetParams;": "graphs (cudaGraphKernelNodeGetParams)",
+    "using namespace nvcuda::wmma::experimental;": "4-bit and 1-bit",
     "template <class T> __device__ T zero;": "variable templates",
 }
 
@@ -136,6 +138,15 @@ class CompileErrors(CuemuTest):
         self.assertIn("write __global__, with two", self.errors_for("_global_ void k() {}\n"))
         old = "__device__ int d() { return __shfl_down(1, 1); }\n"
         self.assertIn("replaced it with __shfl_down_sync", self.errors_for(old))
+
+    def test_a_misspelling_is_not_called_a_missing_feature(self):
+        messages = self.errors_for(
+            "cudaMemcpy3DParams copy;\ncudaTextureObject texture;\n"
+            "int f(cudaTextureDesc modes) { return modes.normalisedCoords; }\n"
+        )
+        for name in ("cudaMemcpy3DParams", "cudaTextureObject", "normalisedCoords"):
+            self.assertIn(f"spelling. If it is right, cuemu does not support {name}.", messages)
+        self.assertNotIn("needs nvcc", messages)
 
     def test_a_mistake_made_twice_in_a_line_is_reported_once(self):
         messages = self.errors_for(f"{PREAMBLE}__global__ void k() {{ onHost(onHost(1)); }}\n")

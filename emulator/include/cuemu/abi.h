@@ -194,6 +194,9 @@ size_t cuemuSharedAddress(const void *pointer);
 void *cuemuSharedPointer(uint64_t address);
 size_t cuemuDynamicSharedBytes(void);
 
+// Stops the kernel if a .global operand points to shared or local memory.
+void cuemuCheckGlobalAddress(uint64_t address);
+
 // The same place in the shared memory of another block of the cluster, and whose a place is.
 void *cuemuMapShared(const void *pointer, unsigned rank);
 unsigned cuemuRankOfShared(const void *pointer);

@@ -63,6 +63,16 @@ CUEMU_BUILT_IN const cudaLaunchAttributeValue *attributeOf(const cudaLaunchConfi
     return nullptr;
 }
 
+// The other attributes only guide a GPU's scheduler.
+CUEMU_INLINE void configure(const cudaLaunchConfig_t *config) {
+    configure(config->gridDim, config->blockDim, config->dynamicSmemBytes, config->stream);
+    if (auto *cluster = attributeOf(config, cudaLaunchAttributeClusterDimension))
+        cuemuSetCluster(cluster->clusterDim);
+    if (auto *value = attributeOf(config, cudaLaunchAttributeCooperative))
+        if (value->cooperative)
+            cuemuMakeCooperative();
+}
+
 template <class Kernel>
 CUEMU_INLINE cudaError_t clusterOccupancy(int *largest, int *active, Kernel *kernel,
                                           const cudaLaunchConfig_t *config) {
@@ -75,19 +85,19 @@ CUEMU_INLINE cudaError_t clusterOccupancy(int *largest, int *active, Kernel *ker
 
 } // namespace cuemu
 
-// The other attributes only guide a GPU's scheduler.
 template <class... Parameters, class... Arguments>
 CUEMU_INLINE cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config,
                                             void (*kernel)(Parameters...),
                                             Arguments &&...arguments) {
-    cuemu::configure(config->gridDim, config->blockDim, config->dynamicSmemBytes, config->stream);
-    if (auto *cluster = cuemu::attributeOf(config, cudaLaunchAttributeClusterDimension))
-        cuemuSetCluster(cluster->clusterDim);
-    if (auto *value = cuemu::attributeOf(config, cudaLaunchAttributeCooperative))
-        if (value->cooperative)
-            cuemuMakeCooperative();
+    cuemu::configure(config);
     kernel(static_cast<Arguments &&>(arguments)...);
     return cuemuLaunchResult();
+}
+
+CUEMU_INLINE cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *kernel,
+                                             void **arguments) {
+    cuemu::configure(config);
+    return cuemu::callWithArray(kernel, arguments);
 }
 
 template <class Kernel>

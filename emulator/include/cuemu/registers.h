@@ -4,6 +4,7 @@
 
 #include "abi.h"
 #include "bits.h"
+#include "warps.h"
 
 namespace cuemu {
 
@@ -25,6 +26,21 @@ template <class T> CUEMU_INLINE T fromRegister(uint64_t bits) {
 
 template <class T> CUEMU_INLINE void setFromRegister(T &variable, uint64_t bits) {
     variable = fromRegister<std::remove_volatile_t<T>>(bits);
+}
+
+CUEMU_INLINE void *globalPointer(uint64_t address) {
+#ifndef __CUEMU_FAST__
+    cuemuCheckGlobalAddress(address);
+#endif
+    return reinterpret_cast<void *>(address);
+}
+
+// movmatrix: each row of an 8 x 8 matrix lies in four lanes, two 16-bit elements to a lane.
+CUEMU_INLINE unsigned transposed(unsigned pair) {
+    int lane = int(cuemuLaneId()), source = lane % 4 * 8 + lane / 8, shift = lane / 4 % 2 * 16;
+    unsigned upper = shuffle("movmatrix", ~0U, pair, source) >> shift;
+    unsigned lower = shuffle("movmatrix", ~0U, pair, source + 4) >> shift;
+    return (upper & 0xffff) | lower << 16;
 }
 
 // What one ld or st moves.

@@ -71,7 +71,7 @@ typedef struct {
     unsigned bits[4];
 } cuemuTexel;
 cuemuTexel cuemuSampleTexture(cudaTextureObject_t texture, int dimensions, int wantsFloats, float x,
-                              float y, float z);
+                              float y, float z, int isLayered, int layer);
 cuemuTexel cuemuIndexTexture(cudaTextureObject_t texture, int wantsFloats, int index);
 
 typedef enum cudaSurfaceBoundaryMode {

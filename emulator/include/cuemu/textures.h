@@ -22,8 +22,10 @@ template <class T> CUEMU_INLINE T texelAs(cuemuTexel texel) {
 }
 
 template <class T>
-CUEMU_INLINE T sample(cudaTextureObject_t texture, int dimensions, float x, float y, float z) {
-    return texelAs<T>(cuemuSampleTexture(texture, dimensions, hasFloatChannels<T>(), x, y, z));
+CUEMU_INLINE T sample(cudaTextureObject_t texture, int dimensions, float x, float y, float z,
+                      bool isLayered = false, int layer = 0) {
+    return texelAs<T>(
+        cuemuSampleTexture(texture, dimensions, hasFloatChannels<T>(), x, y, z, isLayered, layer));
 }
 
 } // namespace cuemu
@@ -59,6 +61,13 @@ template <class T> CUEMU_INLINE T tex2D(cudaTextureObject_t texture, float x, fl
 template <class T> CUEMU_INLINE T tex3D(cudaTextureObject_t texture, float x, float y, float z) {
     return cuemu::sample<T>(texture, 3, x, y, z);
 }
+template <class T> CUEMU_INLINE T tex1DLayered(cudaTextureObject_t texture, float x, int layer) {
+    return cuemu::sample<T>(texture, 1, x, 0, 0, true, layer);
+}
+template <class T>
+CUEMU_INLINE T tex2DLayered(cudaTextureObject_t texture, float x, float y, int layer) {
+    return cuemu::sample<T>(texture, 2, x, y, 0, true, layer);
+}
 
 template <class T> CUEMU_INLINE void tex1Dfetch(T *to, cudaTextureObject_t texture, int index) {
     *to = tex1Dfetch<T>(texture, index);
@@ -72,6 +81,14 @@ template <class T> CUEMU_INLINE void tex2D(T *to, cudaTextureObject_t texture, f
 template <class T>
 CUEMU_INLINE void tex3D(T *to, cudaTextureObject_t texture, float x, float y, float z) {
     *to = tex3D<T>(texture, x, y, z);
+}
+template <class T>
+CUEMU_INLINE void tex1DLayered(T *to, cudaTextureObject_t texture, float x, int layer) {
+    *to = tex1DLayered<T>(texture, x, layer);
+}
+template <class T>
+CUEMU_INLINE void tex2DLayered(T *to, cudaTextureObject_t texture, float x, float y, int layer) {
+    *to = tex2DLayered<T>(texture, x, y, layer);
 }
 
 #define CUEMU_DEFINE_SURFACE(name, y, z, ...)                                                      \

@@ -6,6 +6,7 @@ typedef struct cudaArray *cudaArray_t;
 typedef const struct cudaArray *cudaArray_const_t;
 
 #define cudaArrayDefault 0x00
+#define cudaArrayLayered 0x01
 #define cudaArraySurfaceLoadStore 0x02
 
 typedef enum cudaChannelFormatKind {
@@ -44,6 +45,18 @@ typedef struct cudaMemcpy3DParms {
     cudaMemcpyKind kind;
 } cudaMemcpy3DParms;
 
+typedef struct cudaMemcpy3DPeerParms {
+    cudaArray_t srcArray;
+    cudaPos srcPos;
+    cudaPitchedPtr srcPtr;
+    int srcDevice;
+    cudaArray_t dstArray;
+    cudaPos dstPos;
+    cudaPitchedPtr dstPtr;
+    int dstDevice;
+    cudaExtent extent;
+} cudaMemcpy3DPeerParms;
+
 static inline cudaExtent make_cudaExtent(size_t width, size_t height, size_t depth) {
     cudaExtent extent = {width, height, depth};
     return extent;
@@ -65,6 +78,9 @@ cudaError_t cudaMemset3DAsync(cudaPitchedPtr to, int value, cudaExtent extent,
                               cudaStream_t stream CUEMU_DEFAULT(0));
 cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms *copy);
 cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms *copy, cudaStream_t stream CUEMU_DEFAULT(0));
+cudaError_t cudaMemcpy3DPeer(const cudaMemcpy3DPeerParms *copy);
+cudaError_t cudaMemcpy3DPeerAsync(const cudaMemcpy3DPeerParms *copy,
+                                  cudaStream_t stream CUEMU_DEFAULT(0));
 
 cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w, cudaChannelFormatKind kind);
 cudaError_t cudaMallocArray(cudaArray_t *array, const cudaChannelFormatDesc *format, size_t width,

@@ -36,18 +36,23 @@ static cudaError_t allocateArray(cudaArray_t *array, const cudaChannelFormatDesc
                                  cudaExtent extent, unsigned flags) {
     REQUIRE_POINTER(array);
     REQUIRE_POINTER(format);
-    if (flags & ~(unsigned)cudaArraySurfaceLoadStore)
-        cuemuUnsupported("layered, cubemap and gather arrays");
+    if (flags & ~(unsigned)(cudaArrayLayered | cudaArraySurfaceLoadStore))
+        cuemuUnsupported("cubemap and gather arrays");
     TRY(emuCheckFormat(*format));
     TRY(emuCheckUnsafeCall());
-    size_t widest = extent.depth ? 1 << 14 : 1 << 17, highest = MIN(widest, 1 << 16);
-    REQUIRE(extent.width && extent.width <= widest && extent.height <= highest &&
-                extent.depth <= highest && (extent.height || !extent.depth),
-            "an array cannot be %zu x %zu x %zu texels", extent.width, extent.height, extent.depth);
+    bool isLayered = flags & cudaArrayLayered;
+    size_t widest = isLayered ? MAX_LAYER_SIDE : extent.depth ? 1 << 14 : 1 << 17;
+    bool depthFits = isLayered ? extent.depth && extent.depth <= MAX_LAYERS
+                               : extent.depth <= widest && (extent.height || !extent.depth);
+    REQUIRE(extent.width && extent.width <= widest && extent.height <= MIN(widest, 1 << 16) &&
+                depthFits,
+            "an array cannot be %zu x %zu x %zu %s", extent.width, extent.height, extent.depth,
+            isLayered ? "layers" : "texels");
     size_t pitch = extent.width * texelBytes(*format), rows = MAX(extent.height, 1);
     Array made = {{NULL, pitch, extent.width, rows}, *format, extent, flags};
     cuemuNameNextAllocation("the CUDA array", "texel", texelBytes(*format));
     TRY(emuAllocateOn(emuCurrentDevice, &made.memory.ptr, pitch * rows * MAX(extent.depth, 1)));
+    emuBufferAt((uintptr_t)made.memory.ptr)->isArray = true;
     *array = emuNewHandle(HANDLE_ARRAY, emuCopyOf(&made, sizeof made), emuCurrentDevice);
     return cudaSuccess;
 }

@@ -4,6 +4,8 @@
 
 #include "api/call.h"
 
+enum { MAX_LAYER_SIDE = 1 << 15, MAX_LAYERS = 2048 };
+
 typedef struct {
     cudaPitchedPtr memory;
     cudaChannelFormatDesc format;

@@ -1,5 +1,5 @@
 // What the emulated devices say about themselves.
-#include "api/call.h"
+#include "api/arrays.h"
 #include "api/work.h"
 #include "model/device.h"
 
@@ -23,6 +23,8 @@ static cudaDeviceProp propertiesOf(int device) {
         .maxTexture1D = 1 << 17,
         .maxTexture2D = {1 << 17, 1 << 16},
         .maxTexture3D = {1 << 14, 1 << 14, 1 << 14},
+        .maxTexture1DLayered = {MAX_LAYER_SIDE, MAX_LAYERS},
+        .maxTexture2DLayered = {MAX_LAYER_SIDE, MAX_LAYER_SIDE, MAX_LAYERS},
         .surfaceAlignment = 512,
         .sharedMemPerBlock = SHARED_BYTES_PER_BLOCK,
         .sharedMemPerBlockOptin = SHARED_BYTES_OPT_IN,

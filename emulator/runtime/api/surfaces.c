@@ -14,6 +14,8 @@ cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *surface,
     REQUIRE(resource->resType == cudaResourceTypeArray, "a surface can only be made of an array");
     Array *array;
     TRY(emuFindArray(resource->res.array.array, &array));
+    if (array->flags & cudaArrayLayered)
+        cuemuUnsupported("layered surfaces");
     *surface =
         (uintptr_t)emuNewHandle(HANDLE_SURFACE, emuCopyOf(array, sizeof *array), emuCurrentDevice);
     return cudaSuccess;

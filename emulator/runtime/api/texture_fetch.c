@@ -102,9 +102,21 @@ static Between locate(const Texture *texture, unsigned axis, float coordinate) {
                      blends ? at - (double)index : 0};
 }
 
+static uintptr_t startOfLayer(const Texture *texture, bool isLayered, int layer, Pc pc) {
+    if (isLayered != (texture->layers > 0))
+        refuseAccess(pc, "fetch of the wrong kind for its texture",
+                     "tex1DLayered and tex2DLayered read an array made with cudaArrayLayered, and "
+                     "no other fetch does.");
+    if (isLayered && (size_t)layer >= texture->layers)
+        refuseAccess(pc, "fetch from a layer that the texture lacks",
+                     "layers count from 0, and no address mode applies to them.");
+    return texture->base + (size_t)layer * texture->steps[2];
+}
+
 cuemuTexel cuemuSampleTexture(cudaTextureObject_t handle, int dimensions, int wantsFloats, float x,
-                              float y, float z) {
+                              float y, float z, int isLayered, int layer) {
     const Texture *texture = findTexture(handle, dimensions, wantsFloats, CALLER());
+    uintptr_t start = startOfLayer(texture, isLayered, layer, CALLER());
     float coordinates[] = {x, y, z};
     Between axes[3];
     for (unsigned axis = 0; axis < texture->dimensions; axis++)
@@ -113,7 +125,7 @@ cuemuTexel cuemuSampleTexture(cudaTextureObject_t handle, int dimensions, int wa
     double sums[CHANNELS] = {0};
     for (int corner = 0; corner < 1 << texture->dimensions; corner++) {
         double weight = 1;
-        uintptr_t at = texture->base;
+        uintptr_t at = start;
         bool isInside = true;
         for (unsigned axis = 0; axis < texture->dimensions; axis++) {
             int side = corner >> axis & 1;

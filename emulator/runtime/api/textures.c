@@ -12,7 +12,7 @@ static Texture textureOver(const void *base, cudaChannelFormatDesc format, unsig
                            cudaExtent extent, size_t pitch) {
     return (Texture){.base = (uintptr_t)base,
                      .sizes = {extent.width, extent.height, extent.depth},
-                     .steps = {texelBytes(format), pitch, pitch * extent.height},
+                     .steps = {texelBytes(format), pitch, pitch * MAX(extent.height, 1)},
                      .dimensions = dimensions,
                      .format = format};
 }
@@ -29,9 +29,11 @@ static cudaError_t describeResource(const cudaResourceDesc *resource, Texture *t
     if (resource->resType == cudaResourceTypeArray) {
         Array *array;
         TRY(emuFindArray(resource->res.array.array, &array));
+        size_t layers = array->flags & cudaArrayLayered ? array->extent.depth : 0;
         *texture = textureOver(array->memory.ptr, array->format,
-                               1 + (array->extent.height > 0) + (array->extent.depth > 0),
+                               1 + (array->extent.height > 0) + (array->extent.depth > layers),
                                array->extent, array->memory.pitch);
+        texture->layers = layers;
         return cudaSuccess;
     }
     if (resource->resType == cudaResourceTypeLinear) {

@@ -2,6 +2,7 @@
 // slices follow each other with no gap, and otherwise one for each slice.
 #include "api/arrays.h"
 #include "api/copies.h"
+#include "api/work.h"
 
 // One side of a copy. Its first slice is `rows`.
 typedef struct {
@@ -62,13 +63,14 @@ static cudaError_t findSide(const Array *array, cudaPitchedPtr memory, cudaPos a
                             cudaExtent extent, const char *role, Box *box) {
     if (!array)
         return findBox(memory, at, extent, role, box);
-    REQUIRE(!memory.ptr, "the %s is both an array and a pointer; begin with `= {}`", role);
     at.x *= texelBytes(array->format);
     return findBoxInArray(array, at, extent, role, box);
 }
 
 cudaError_t emuCopyVolume(const cudaMemcpy3DParms *copy, cudaStream_t stream, bool async) {
     REQUIRE_POINTER(copy);
+    REQUIRE(!(copy->dstArray && copy->dstPtr.ptr) && !(copy->srcArray && copy->srcPtr.ptr),
+            "one side is both an array and a pointer; begin with `= {}`");
     Array *toArray = NULL, *fromArray = NULL;
     if (copy->dstArray)
         TRY(emuFindArray(copy->dstArray, &toArray));
@@ -100,6 +102,26 @@ cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms *copy) {
 cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms *copy, cudaStream_t stream) {
     ENTER_DEVICE();
     return emuCopyVolume(copy, stream, true);
+}
+
+static cudaError_t copyToPeer(const cudaMemcpy3DPeerParms *copy, cudaStream_t stream, bool async) {
+    REQUIRE_POINTER(copy);
+    TRY(emuCheckDeviceNumber(copy->srcDevice));
+    TRY(emuCheckDeviceNumber(copy->dstDevice));
+    cudaMemcpy3DParms plain = {
+        copy->srcArray, copy->srcPos, copy->srcPtr, copy->dstArray,
+        copy->dstPos,   copy->dstPtr, copy->extent, cudaMemcpyDeviceToDevice};
+    return emuCopyVolume(&plain, stream, async);
+}
+
+cudaError_t cudaMemcpy3DPeer(const cudaMemcpy3DPeerParms *copy) {
+    ENTER_DEVICE();
+    return copyToPeer(copy, NULL, false);
+}
+
+cudaError_t cudaMemcpy3DPeerAsync(const cudaMemcpy3DPeerParms *copy, cudaStream_t stream) {
+    ENTER_DEVICE();
+    return copyToPeer(copy, stream, true);
 }
 
 static cudaError_t fillVolume(cudaPitchedPtr memory, int value, cudaExtent extent,

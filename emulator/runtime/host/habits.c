@@ -44,6 +44,7 @@ void emuCheckLeaks(void) {
                   buffer->bytes, plural(buffer->bytes));
         emuAppend(&diagnostic->hint, "call %s when it is no longer needed.",
                   buffer->fromKernel ? "free in a kernel"
+                  : buffer->isArray  ? "cudaFreeArray"
                   : isPinned(buffer) ? "cudaFreeHost"
                                      : "cudaFree");
     }

@@ -52,6 +52,7 @@ typedef struct Buffer {
     Pc allocatedAt, freedAt;
     bool freed, freeQueued;
     bool isOfGraph, wasHandedOut; // See api/graph_memory.c.
+    bool isArray;                 // A CUDA array.
     bool fromKernel;              // By malloc or new in device code.
     bool addressTaken;            // By cudaGetSymbolAddress.
     struct Buffer *previous, *next;

@@ -5,6 +5,7 @@
 #include "report/diagnostic.h"
 #include "report/phrases.h"
 #include "report/stop.h"
+#include "support/settings.h"
 #include "workers/lanes.h"
 
 // Tiles are numbered after PTX's barriers, as the nodes of a binary tree over the block.
@@ -136,9 +137,24 @@ void cuemuNamedBarrier(unsigned number, unsigned threads, int waits) {
     arrive(groups, (Wanted){.barrier = number, .threads = threads}, waits, CALLER());
 }
 
+static void reportShortTile(unsigned size, unsigned threads, Pc pc) {
+    const Running *by = &emuWorker.running;
+    Diagnostic *diagnostic = emuDiagnosticAt(by, KIND_DIVERGENT_BARRIER, pc, 0);
+    if (diagnostic->title.length)
+        return;
+    emuAppend(&diagnostic->title, "this tile reaches beyond the end of the block %s",
+              emuInBlock(by));
+    emuAppend(&diagnostic->detail, "%u threads are not a whole number of tiles of %u", threads,
+              size);
+    emuAppend(&diagnostic->hint, "make the block's size a multiple of the tile's.");
+}
+
 uint64_t cuemuTileShuffle(unsigned size, uint64_t value, unsigned sourceRank) {
     Groups *groups = runningGroups();
     unsigned thread = threadNumber(&emuWorker.running), first = thread / size * size;
+    unsigned threads = (unsigned)volumeOf(emuWorker.running.launch->block);
+    if (emuSettings.checks && first + size > roundUp(threads, WARP_SIZE))
+        reportShortTile(size, threads, CALLER());
     groups->shuffles[thread].value = value;
     groups->shuffles[thread].source = first + sourceRank % size;
     arrive(groups, (Wanted){NAMED_BARRIERS + (MAX_BLOCK_THREADS + first) / size, size, true, first},

@@ -33,6 +33,25 @@ size_t cuemuSharedAddress(const void *pointer) {
     return ((sharedNumberOf(buffer->variable) + 1) << OFFSET_BITS) + offset;
 }
 
+static _Noreturn void refuseAddress(Pc pc, const char *space, const char *hint) {
+    const Running *by = &emuWorker.running;
+    Diagnostic *failure = emuHoldFailure(by, KIND_ILLEGAL_ADDRESS, pc);
+    if (!failure->title.length) {
+        emuAppend(&failure->title, "this is not an address in %s memory %s", space,
+                  emuInThread(by));
+        emuAppend(&failure->hint, "%s", hint);
+    }
+    faultKernel(by, cudaErrorIllegalAddress, failure);
+}
+
+void cuemuCheckGlobalAddress(uint64_t address) {
+    cuemuVariableKind space = cuemuSpaceOf((const void *)address);
+    if (space != CUEMU_VARIABLE_DEVICE && space != CUEMU_VARIABLE_CONSTANT)
+        refuseAddress(CALLER(), "global",
+                      "a .global operand cannot point to a __shared__ or a local variable. With "
+                      "no space in its name, an instruction takes any pointer.");
+}
+
 void *emuSharedPointer(uint64_t address, Pc pc) {
     requireKernel("shared memory");
     if (ownSharedAt(address))
@@ -42,15 +61,9 @@ void *emuSharedPointer(uint64_t address, Pc pc) {
     if (number < space->variables.count && space->variables.items[number].buffer)
         return (char *)space->variables.items[number].buffer->base + address % (1 << OFFSET_BITS) -
                START;
-
-    const Running *by = &emuWorker.running;
-    Diagnostic *failure = emuHoldFailure(by, KIND_ILLEGAL_ADDRESS, pc);
-    if (!failure->title.length) {
-        emuAppend(&failure->title, "this is not an address in shared memory %s", emuInThread(by));
-        emuAppend(&failure->hint, "a .shared operand takes what __cvta_generic_to_shared gives for "
-                                  "a pointer into the block's own shared memory.");
-    }
-    faultKernel(by, cudaErrorIllegalAddress, failure);
+    refuseAddress(pc, "shared",
+                  "a .shared operand takes what __cvta_generic_to_shared gives for a pointer into "
+                  "the block's own shared memory.");
 }
 
 void *cuemuSharedPointer(uint64_t address) {

@@ -173,6 +173,57 @@ CASE(memoryOutlivesItsGraph) {
     REQUIRE(!cudaGraphLaunch(allocates, 0) && !cudaGraphLaunch(allocates, 0) && fetch(x) == 5);
 }
 
+CASE(launchesWithAnArray) {
+    int *x = blank<int>(1), value = 4;
+    void *arguments[] = {&x, &value};
+    cudaLaunchConfig_t config = {1, 1, 0, 0, NULL, 0};
+    REQUIRE(cudaLaunchKernelExC(&config, (const void *)set, arguments) == cudaSuccess);
+    REQUIRE(fetch(x) == 4);
+}
+
+__global__ void lookInLayer(cudaTextureObject_t texture, bool hasRows, float *out) {
+    *out = hasRows ? tex2DLayered<float>(texture, 1, 1, 2) : tex1DLayered<float>(texture, 1, 2);
+}
+
+CASE(layeredTextures) {
+    float texels[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}, *out = blank<float>(1);
+    for (size_t height : {0, 2}) {
+        cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
+        cudaMemcpy3DParms copy = {};
+        cudaMalloc3DArray(&copy.dstArray, &format, {2, height, 3}, cudaArrayLayered);
+        copy.extent = {2, height ? height : 1, 3};
+        copy.srcPtr = {texels, 2 * sizeof(float), 2, copy.extent.height};
+        copy.kind = cudaMemcpyHostToDevice;
+        cudaMemcpy3D(&copy);
+        cudaResourceDesc resource = {};
+        resource.res.array.array = copy.dstArray;
+        cudaTextureDesc modes = {};
+        modes.filterMode = cudaFilterModeLinear;
+        cudaTextureObject_t texture;
+        cudaCreateTextureObject(&texture, &resource, &modes, NULL);
+        lookInLayer<<<1, 1>>>(texture, height, out);
+        REQUIRE(fetch(out) == (height ? 9.5f : 4.5f)); // The mean of the last layer.
+    }
+}
+
+CASE(copiesAVolumeToAPeer) {
+    cudaMemcpy3DPeerParms copy = {};
+    cudaExtent whole = {4, 3, 2};
+    for (int device : {1, 0}) {
+        cudaPitchedPtr *side = device ? &copy.srcPtr : &copy.dstPtr;
+        cudaSetDevice(device);
+        cudaMalloc3D(side, whole);
+        cudaMemset3D(*side, device, whole);
+    }
+    copy.srcDevice = 1;
+    copy.dstPos = {3, 2, 1};
+    copy.extent = {1, 1, 1};
+    REQUIRE(cudaMemcpy3DPeer(&copy) == cudaSuccess);
+    const char *last = (char *)copy.dstPtr.ptr + 5 * copy.dstPtr.pitch + 3;
+    REQUIRE(fetch(last) == 1 && fetch(last - 1) == 0);
+    cudaFree(copy.srcPtr.ptr);
+}
+
 template <class T> static void runRank(ncclUniqueId id, int rank, ncclDataType_t type) {
     cudaSetDevice(rank);
     ncclComm_t comm;

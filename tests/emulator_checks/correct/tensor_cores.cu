@@ -104,3 +104,30 @@ CASE(wmmaProduct) {
 CASE(pipelinedProduct) {
     checkProduct(pipelined);
 }
+
+__global__ void transpose(unsigned *pairs) {
+    unsigned mine = 2 * threadIdx.x | (2 * threadIdx.x + 1) << 16;
+    asm("movmatrix.sync.aligned.m8n8.trans.b16 %0, %1;" : "=r"(pairs[threadIdx.x]) : "r"(mine));
+}
+
+CASE(transposesAMatrix) {
+    unsigned short *matrix = blank<unsigned short>(64);
+    transpose<<<1, 32>>>((unsigned *)matrix);
+    for (int i = 0; i < 64; i++)
+        REQUIRE(fetch(matrix + i) == i % 8 * 8 + i / 8);
+}
+
+__global__ void quantize(signed char *byte, float x) {
+    int bits;
+    asm("cvt.rni.sat.s8.f32 %0, %1;" : "=r"(bits) : "f"(x));
+    *byte = (signed char)bits;
+}
+
+CASE(quantizes) {
+    const float pairs[][2] = {{2.5f, 2}, {-3.5f, -4}, {127.5f, 127}, {-1e20f, -128}, {NAN, 0}};
+    signed char *byte = blank<signed char>(1);
+    for (const float *pair : pairs) {
+        quantize<<<1, 1>>>(byte, pair[0]);
+        REQUIRE(fetch(byte) == pair[1]);
+    }
+}

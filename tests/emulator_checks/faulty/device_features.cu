@@ -154,6 +154,17 @@ __global__ void __cluster_dims__(2) acrossClusters(int *v) {
 }
 CASE(otherCluster) { acrossClusters<<<4, 1>>>(blank<int>(5)); }
 
+__global__ void waitInTiles() {
+    cg::tiled_partition<64>(cg::this_thread_block()).sync(); // shortTile: error divergent-barrier /96 threads are not a whole number of tiles of 64/
+}
+CASE(shortTile) { waitInTiles<<<1, 96>>>(); }
+
+__global__ void storeToGlobal() {
+    __shared__ int word;
+    asm volatile("st.global.u32 [%0], 1;" ::"l"(&word)); // sharedAsGlobal: error illegal-address /not an address in global memory/
+}
+CASE(sharedAsGlobal) { storeToGlobal<<<1, 1>>>(); cudaDeviceSynchronize(); }
+
 __global__ void wide(int *out, int how) {
     __shared__ int values[128];
     auto tile = cg::tiled_partition<64>(cg::this_thread_block());

@@ -70,6 +70,28 @@ CASE(wrongType) {
     cudaDeviceSynchronize();
 }
 
+__global__ void lookInLayer(cudaTextureObject_t texture) {
+    tex1DLayered<float>(texture, 0, 3); // noSuchLayer: error illegal-address /layers count from 0/
+}
+
+CASE(noSuchLayer) {
+    cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
+    cudaResourceDesc resource = {};
+    cudaMalloc3DArray(&resource.res.array.array, &format, {4, 0, 3}, cudaArrayLayered);
+    cudaTextureDesc modes = {};
+    cudaTextureObject_t texture;
+    cudaCreateTextureObject(&texture, &resource, &modes, NULL);
+    lookInLayer<<<1, 1>>>(texture);
+    cudaDeviceSynchronize();
+}
+
+CASE(leakedArray) {
+    cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
+    cudaArray_t array;
+    cudaMallocArray(&array, &format, 4); // leakedArray: warning leak /call cudaFreeArray/
+    exit(0);
+}
+
 CASE(widthInBytes) {
     float texels[4] = {};
     cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
