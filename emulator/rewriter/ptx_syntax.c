@@ -211,7 +211,7 @@ static Instruction splitInstructionName(const char *name) {
 
 static const char *readInstruction(PtxReader *reader, const char *name) {
     const char *refusal = format("the PTX instruction %s", name);
-    if (endsWith(name, ":"))
+    if (endsWith(name, ":") || (endsWith(name, "%") && *reader->next == '=')) // As in `again%=:`.
         return lack(reader, format("labels in PTX (%s)", name));
     if (!isalpha((unsigned char)*name))
         return lack(reader, format("this PTX: '%s%.*s'", name, (int)strcspn(reader->next, ";\n"),

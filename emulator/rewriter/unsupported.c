@@ -110,7 +110,7 @@ const char *featureOfName(const char *name) {
 }
 
 void refuseExperimentalWmma(Tokens tokens) {
-    for (const Token *token = tokens.first + 2; token + 2 < tokens.end; token++) {
+    for (const Token *token = tokens.first + 2; token + 1 < tokens.end; token++) {
         if (is(token, "experimental") && (is(token - 2, "wmma") || is(token + 2, "precision"))) {
             refuseAt(token->place, "WMMA's 4-bit and 1-bit types (wmma::experimental)");
             return;

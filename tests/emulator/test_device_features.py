@@ -19,6 +19,7 @@ REFUSED = {
     "mbarrier.init.shared.b64 [%0], 1;": "mbarrier.init",
     "addc.u32 %0, %0, 0;": "a carry from another asm statement",
     "again: bra again;": "labels in PTX",
+    "again%=: bra again%=;": "labels in PTX",
     "mov.u32 %0, %%pm0;": "the PTX name '%pm0'",
     "mov.u32 %0, %1;": "the asm has no operand %1",
     "{ .reg .u32 t;": "goes on in another asm statement",

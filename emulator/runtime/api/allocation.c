@@ -2,7 +2,6 @@
 #include "api/allocation.h"
 
 #include "api/copies.h"
-#include "api/graphs.h"
 #include "api/work.h"
 #include "checks/written.h"
 #include "host/accesses.h"
@@ -194,14 +193,7 @@ cudaError_t cudaFreeHost(void *pointer) {
     return freeNow(pointer, true);
 }
 
-cudaError_t cudaFreeAsync(void *pointer, cudaStream_t handle) {
-    ENTER_DEVICE();
-    Stream *stream;
-    TRY(emuFindStreamForWork(handle, &stream));
-    if (!pointer)
-        return cudaSuccess;
-    if (stream->capture)
-        return emuCaptureFree(stream, pointer);
+cudaError_t emuFreeInStream(Stream *stream, void *pointer) {
     Buffer *buffer = emuBufferAt((uintptr_t)pointer);
     TRY(checkFreeable(pointer, buffer, false));
     buffer->freeQueued = true;

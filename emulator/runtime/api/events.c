@@ -1,7 +1,7 @@
 // Recording takes the clock at once. Only the time is filled in later, when the queue gets there.
 #include "streams/events.h"
 #include "api/call.h"
-#include "api/graphs.h"
+#include "api/events.h"
 #include "api/work.h"
 #include "host/timing.h"
 #include "streams/handles.h"

@@ -1,7 +1,8 @@
 // cudaMallocAsync and cudaFreeAsync in a capture. The buffer is made at once, since the program
 // needs its address. It keeps that address when it is freed, and each launch renews it.
+#include "api/graph_memory.h"
+
 #include "api/allocation.h"
-#include "api/graphs.h"
 #include "api/work.h"
 #include "report/phrases.h"
 

@@ -1,6 +1,7 @@
 // A node's work is made by the ordinary call, captured from a stream that only this file has. So a
 // node refuses what that call refuses, with the same words.
 #include "api/copies.h"
+#include "api/events.h"
 #include "api/graphs.h"
 #include "api/work.h"
 

@@ -1,6 +1,7 @@
 // Capturing, instantiating and launching whole graphs. The calls on nodes are in graph_nodes.c.
 #include "api/graphs.h"
 
+#include "api/graph_memory.h"
 #include "api/work.h"
 
 cudaError_t cudaStreamBeginCapture(cudaStream_t handle, cudaStreamCaptureMode mode) {

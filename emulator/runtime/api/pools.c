@@ -1,7 +1,7 @@
 // Each allocation from a pool is a buffer of its own, so that the checks work as they do for
 // cudaMalloc. A pool only keeps the accounts that its attributes report.
 #include "api/allocation.h"
-#include "api/graphs.h"
+#include "api/graph_memory.h"
 #include "api/work.h"
 #include "streams/handles.h"
 
@@ -106,6 +106,15 @@ cudaError_t cudaMallocFromPoolAsync(void **pointer, size_t bytes, cudaMemPool_t 
     Stream *stream;
     TRY(emuFindStreamForWork(handle, &stream));
     return allocateFrom(pool, pointer, bytes, stream);
+}
+
+cudaError_t cudaFreeAsync(void *pointer, cudaStream_t handle) {
+    ENTER_DEVICE();
+    Stream *stream;
+    TRY(emuFindStreamForWork(handle, &stream));
+    if (!pointer)
+        return cudaSuccess;
+    return stream->capture ? emuCaptureFree(stream, pointer) : emuFreeInStream(stream, pointer);
 }
 
 cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *pool, int device) {

@@ -146,12 +146,16 @@ static void unregister(Buffer *buffer) {
     emuBufferCount--;
 }
 
-static void retire(Buffer *buffer, Pc freedAt) {
+static void endLife(Buffer *buffer) {
     *(buffer->previous ? &buffer->previous->next : &emuLiveBuffers) = buffer->next;
     if (buffer->next)
         buffer->next->previous = buffer->previous;
     emuDeviceBytesUsed[buffer->device] -= chargedBytes(buffer);
     freeBookkeeping(buffer);
+}
+
+static void retire(Buffer *buffer, Pc freedAt) {
+    endLife(buffer);
     if (buffer->space == SPACE_REGISTERED) {
         unregister(buffer);
         return;
@@ -183,12 +187,14 @@ void emuFreeBuffer(Buffer *buffer, Pc freedAt) {
 
 void emuRenewBuffer(Buffer *buffer) {
     pthread_mutex_lock(&changing);
-    if (!buffer->freed)
-        retire(buffer, 0);
-    Buffer **link = &resting;
-    while (*link != buffer)
-        link = &(*link)->next;
-    *link = buffer->next;
+    if (buffer->freed) {
+        Buffer **link = &resting;
+        while (*link != buffer)
+            link = &(*link)->next;
+        *link = buffer->next;
+    } else {
+        endLife(buffer);
+    }
     buffer->previous = NULL;
     buffer->freed = buffer->freeQueued = false;
     buffer->writtenBelow = 0;
