@@ -1,3 +1,4 @@
+from operator import mul
 from random import Random
 
 
@@ -6,4 +7,5 @@ def inputs(rng: Random, n: int) -> dict[str, object]:
 
 
 def expected(a: list[float], b: list[float], n: int) -> dict[str, object]:
-    return {"out": [sum(a[j] * b[i - j] for j in range(n)) for i in range(n)]}
+    backwards = b[::-1] * 2  # From n - 1 - i on, this is b[i], b[i - 1] and so on.
+    return {"out": [sum(map(mul, a, backwards[n - 1 - i :])) for i in range(n)]}

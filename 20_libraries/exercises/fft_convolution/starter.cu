@@ -1,8 +1,7 @@
-// Convolve two long signals with cuFFT.
+// Convolve two long signals with cuFFT. All three arrays are in device memory.
 //
 // out[i] is the sum over all j of a[j] * b[(i - j + n) % n]. Written so, that takes n * n steps.
-// But the spectrum of `out` is the product of the other two spectra. All three are in device
-// memory.
+// But the spectrum of `out` is the product of the other two spectra.
 
 #include <cufft.h>
 

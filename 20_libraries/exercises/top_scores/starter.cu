@@ -1,8 +1,7 @@
-// Find the k best of n scores, without writing a sort.
+// Find the k best of n scores in device memory, with CUB's radix sort.
 //
-// topScores() lists in `best` the places of the k highest scores, highest first. Of two equal
-// scores the earlier comes first. For 5 9 2 9 and k = 3 that is 1 3 0. Both arrays are in device
-// memory.
+// topScores() lists in `best`, also on the device, the places of the k highest scores, highest
+// first. Of two equal scores the earlier comes first. For 5 9 2 9 and k = 3 that is 1 3 0.
 
 #include <cub/device/device_radix_sort.cuh>
 

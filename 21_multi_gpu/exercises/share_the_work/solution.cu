@@ -1,7 +1,8 @@
 // Double n values that start and end in pinned host memory, giving each GPU one part of them.
 //
 // d_parts[p] is on device devices[p], and has room for n / parts + 1 floats. Queue every part
-// before you wait for any. h_out must be complete on return.
+// before you wait for any: the checker counts as partsQueued those that are on their way at your
+// first wait, and wants all. h_out must be complete on return.
 
 #include <stddef.h>
 

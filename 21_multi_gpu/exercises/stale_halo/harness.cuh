@@ -1,22 +1,21 @@
 // Four emulated devices. On a machine with fewer GPUs, the parts share those that it has.
 extern "C" const int cuemuDefaultDevices = 4;
 
+// Counts the calls with which the answer makes the host wait.
+static int primerHostWaits;
+#define cudaDeviceSynchronize() (primerHostWaits++, cudaDeviceSynchronize())
+#define cudaStreamSynchronize(stream) (primerHostWaits++, cudaStreamSynchronize(stream))
+#define cudaEventSynchronize(event) (primerHostWaits++, cudaEventSynchronize(event))
+
 #include PRIMER_ANSWER
 
-static void primerChooseDevices(int *devices, int parts) {
+void primerSmooth(const int *h_in, int *h_out, size_t n, int *hostWaits) {
     int count = 1;
-    cudaGetDeviceCount(&count);
-    for (int p = 0; p < parts; p++)
-        devices[p] = p % count;
-}
-
-void primerSmooth(const int *h_in, int *h_out, size_t n) {
-    int devices[2];
     Half halves[2];
-    primerChooseDevices(devices, 2);
+    cudaGetDeviceCount(&count);
     for (int side = 0; side < 2; side++) {
         Half &half = halves[side];
-        half.device = devices[side];
+        half.device = side % count;
         cudaSetDevice(half.device);
         cudaMalloc(&half.d_in, (n + 2) * sizeof(int));
         cudaMalloc(&half.d_out, n * sizeof(int));
@@ -26,9 +25,12 @@ void primerSmooth(const int *h_in, int *h_out, size_t n) {
         cudaEventCreateWithFlags(&half.sent, cudaEventDisableTiming);
         cudaDeviceSynchronize();
     }
+    primerHostWaits = 0;
     sumNeighbours(halves, n);
+    *hostWaits = primerHostWaits;
     for (int side = 0; side < 2; side++) {
-        cudaStreamSynchronize(halves[side].stream);
+        if (cudaStreamSynchronize(halves[side].stream) != cudaSuccess)
+            exit(1); // A kernel failed. The checker says why.
         cudaMemcpy(h_out + side * n, halves[side].d_out, n * sizeof(int), cudaMemcpyDeviceToHost);
     }
     for (const Half &half : halves) {

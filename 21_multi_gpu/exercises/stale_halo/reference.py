@@ -6,4 +6,5 @@ def inputs(rng: Random, n: int) -> dict[str, object]:
 
 
 def expected(h_in: list[int]) -> dict[str, object]:
-    return {"h_out": [sum(h_in[max(i - 1, 0) : i + 2]) for i in range(len(h_in))]}
+    sums = [sum(h_in[max(i - 1, 0) : i + 2]) for i in range(len(h_in))]
+    return {"h_out": sums, "hostWaits": [0]}

@@ -1,8 +1,8 @@
 // Each of two GPUs holds half of a rod, and replaces every cell by the sum of it and its
-// neighbours. It needs one cell of the other half for that, but sometimes uses the halo before that
-// has come.
+// neighbours. It needs one cell of the other half for that, but can read that before it has come.
 //
-// Mend it with the events, so that the host does not have to wait.
+// Mend it with the events, so that the host does not have to wait. The checker counts your
+// synchronizing calls as hostWaits, and wants none.
 
 #include <stddef.h>
 

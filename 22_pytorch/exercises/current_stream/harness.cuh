@@ -1,4 +1,9 @@
-// Calls the answer between two other layers, in a stream like those of PyTorch.
+// Counts the calls with which the answer makes the host wait.
+static int primerHostWaits;
+#define cudaDeviceSynchronize() (primerHostWaits++, cudaDeviceSynchronize())
+#define cudaStreamSynchronize(stream) (primerHostWaits++, cudaStreamSynchronize(stream))
+#define cudaEventSynchronize(event) (primerHostWaits++, cudaEventSynchronize(event))
+
 #include PRIMER_ANSWER
 
 static __global__ void primerNegate(const int *x, int *negated, size_t n) {
@@ -7,7 +12,8 @@ static __global__ void primerNegate(const int *x, int *negated, size_t n) {
         negated[i] = -x[i];
 }
 
-void primerModel(const int *x, int *positives, size_t n) {
+// Calls the answer between two other layers, in a stream like those of PyTorch.
+void primerModel(const int *x, int *positives, size_t n, int *hostWaits) {
     int *d_negated, *d_count;
     cudaStream_t stream;
     cudaMalloc(&d_negated, n * sizeof(int));
@@ -15,7 +21,9 @@ void primerModel(const int *x, int *positives, size_t n) {
     cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
     cudaDeviceSynchronize(); // For the copy that brought x.
     primerNegate<<<(unsigned)((n + 255) / 256), 256, 0, stream>>>(x, d_negated, n);
+    primerHostWaits = 0;
     countPositive(d_negated, d_count, n, stream);
+    *hostWaits = primerHostWaits;
     cudaMemcpyAsync(positives, d_count, sizeof(int), cudaMemcpyDeviceToDevice, stream);
     cudaDeviceSynchronize();
     cudaStreamDestroy(stream);

@@ -6,4 +6,5 @@ def inputs(rng: Random, n: int) -> dict[str, object]:
 
 
 def expected(x: list[int]) -> dict[str, object]:
-    return {"positives": [sum(value < 0 for value in x)]}  # The layer before negates x.
+    positives = sum(value < 0 for value in x)  # The layer before negates x.
+    return {"positives": [positives], "hostWaits": [0]}

@@ -2,7 +2,8 @@
 //
 // countPositive() sets *count to how many of x are above 0. A framework calls it as one layer of a
 // model: the work that makes x, and the work that uses *count, are both queued in `stream`, which
-// does not wait for the default stream.
+// does not wait for the default stream. An operator must not hold up the host: the checker counts
+// your synchronizing calls as hostWaits, and wants none.
 
 #include <stddef.h>
 

@@ -6,4 +6,5 @@ def inputs(rng: Random, tiles: int) -> dict[str, object]:
 
 
 def expected(x: list[tuple[int, ...]], tiles: int) -> dict[str, object]:
-    return {"out": [x[i - i % 256 + i % 32 * 8 + i % 256 // 32] for i in range(tiles * 256)]}
+    turned = [x[i - i % 256 + i % 32 * 8 + i % 256 // 32] for i in range(tiles * 256)]
+    return {"out": turned, "paddingBytes": [0]}

@@ -2,7 +2,7 @@
 //
 // turnTiles() transposes tiles of 32 x 8 chunks of 16 bytes, in device memory. It reads a tile as
 // ldmatrix does: the same chunk of neighbouring rows. Change only where a chunk is kept, and add no
-// padding, which wgmma and TMA could not follow.
+// padding, which wgmma and TMA could not follow. The checker counts any as paddingBytes.
 
 enum { ROWS = 32, CHUNKS = 8 };
 

@@ -2,17 +2,18 @@ import math
 from random import Random
 
 
-def eighths(rng: Random, rows: int, first: float | None = None) -> list[float]:
-    """Rows of 32 numbers whose products add exactly. Each begins with `first`, if that is given."""
-    return [first if first and i % 32 == 0 else rng.randint(-16, 16) / 8 for i in range(rows * 32)]
+def eighths(rng: Random, firsts: list[int]) -> list[float]:
+    """Rows of 32 numbers whose products add exactly. Each begins with one of `firsts`."""
+    return [rng.randint(-16, 16) / 8 if col else first for first in firsts for col in range(32)]
 
 
 def inputs(rng: Random, heads: int, n: int) -> dict[str, object]:
-    # 24 * 24 lifts every score to about 100, where exp overflows a float.
+    # A head's scores are near 135, where exp overflows a float, or near -135, or rise by 270.
+    kinds = [[24] * n, [-24] * n, [48 * j // n - 24 for j in range(n)]]
     return {
-        "q": eighths(rng, heads, 24),
-        "k": eighths(rng, heads * n, 24),
-        "v": eighths(rng, heads * n),
+        "q": eighths(rng, [32] * heads),
+        "k": eighths(rng, [first for head in range(heads) for first in kinds[head % 3]]),
+        "v": eighths(rng, [rng.randint(-2, 2) for _ in range(heads * n)]),
     }
 
 

@@ -1,8 +1,10 @@
 // Write attention for a single query, as a language model needs it for each token that it adds.
 //
 // In each head, attend() scores the query against n keys (their dot product, over the square root
-// of 32), takes the softmax of the scores, and adds up the n values with those weights. All arrays
-// are in device memory, and scores may be large. Read every number once, and write only `out`.
+// of 32), takes the softmax of the scores, and adds up the n values with those weights. Scores may
+// lie far above or below zero. Read every number once, and write only `out`.
+//
+// q and out are heads x 32, and k and v are heads x n x 32. All are in device memory.
 
 #include <float.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-// Make this product of a matrix and a vector ask for its weights in few, wide requests.
+// Make this product of a matrix and a vector ask for both in few, wide requests.
 //
 // y[row] is the dot product of x with that row of w. All three are in device memory, and cols is a
 // multiple of 4. The values are right already, but each thread walks along a row of its own.
