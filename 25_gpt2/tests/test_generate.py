@@ -98,6 +98,12 @@ class Usage(Generating):
     def test_no_tokens(self):
         self.refused("at least 1", "--tokens", "0", "Hello")
 
+    def test_a_place_near_the_models_folder(self):
+        file = self.write("cache/snapshots/1f/config.json", "{}")
+        self.refused("is a file. Name its folder: .*1f\n", "--folder", file, "Hello")
+        for outer in file.parents[1], file.parents[2]:
+            self.refused(r"Did you mean .*1f\?", "--folder", outer, "Hello")
+
     def test_logits_replace_no_file(self):
         file = self.write("mine.npy", "mine")
         self.refused("exists already", "--logits", file, "Hello")
@@ -155,6 +161,38 @@ class Refusals(WithSmallModel):
         for name in ("model.safetensors", "tokenizer.json", "config.json"):
             (self.folder / name).unlink()
             self.folder_is_refused(f"has no {name}")
+
+    def test_files_that_only_stand_for_the_real_ones(self):
+        for name in ("model.safetensors", "tokenizer.json"):
+            file = self.folder / name
+            file.write_text("version https://git-lfs.github.com/spec/v1\noid sha256:1f\nsize 9\n")
+            self.folder_is_refused(f"{name} is a Git LFS pointer")
+            file.unlink()
+            file.symlink_to("../../blobs/1f")
+            self.folder_is_refused(f"{name} is a link to ../../blobs/1f, which is missing")
+
+    def test_a_last_matrix_that_is_not_the_embedding(self):
+        scorer = self.tensors["wte.weight"].copy()
+        scorer[-1, -1] += 1
+        self.save(self.tensors | {"lm_head.weight": scorer})
+        self.folder_is_refused("lm_head.weight differs from wte.weight")
+
+    def test_an_embedding_that_is_stored_only_as_lm_head(self):
+        embedding = self.tensors.pop("wte.weight")
+        self.save(self.tensors | {"lm_head.weight": embedding})
+        source = files.Folder(self.folder)
+        first, *_ = Weights(source, config.read(source))
+        self.assertEqual(bytes(first), embedding.tobytes())
+
+    def test_an_old_tokenizer_keeps_its_added_tokens_whole(self):
+        self.tokenizer.save_model(str(self.folder))
+        (self.folder / "tokenizer.json").unlink()
+        added = self.folder / "added_tokens.json"
+        added.write_text(json.dumps({"<bot>": 1032, "<user>": 1031}))
+        tokenizer = text.load_tokenizer(files.Folder(self.folder))
+        self.assertEqual(tokenizer.encode("<user><bot><|endoftext|>").ids, [1031, 1032, STOP])
+        added.write_text(json.dumps({"<bot>": 2000}))
+        self.folder_is_refused("added_tokens.json do not continue vocab.json")
 
     def test_other_architectures(self):
         for change, message in (  # Each is found before the ones above it.
@@ -247,6 +285,7 @@ class OwnModels(WithSmallModel):
             f"transformer.{name}": tensor.astype(ml_dtypes.bfloat16)
             for name, tensor in self.tensors.items()
         }
+        stored["lm_head.weight"] = stored["transformer.wte.weight"].copy()
         shards = {name: f"model-{number % 2}.safetensors" for number, name in enumerate(stored)}
         for shard in set(shards.values()):
             self.save({name: stored[name] for name in stored if shards[name] == shard}, shard)

@@ -7,6 +7,7 @@ from primer.errors import PrimerError, UsageError
 from primer.gpt2 import libraries
 
 OR_A_FOLDER = "A folder of your own goes after --folder."
+LFS_POINTER = b"version https://git-lfs"  # what `git clone` leaves of a large file, without Git LFS
 
 
 @dataclass(frozen=True)
@@ -14,14 +15,34 @@ class Folder:
     path: Path
 
     def __post_init__(self) -> None:
+        if self.path.is_file():
+            raise UsageError(f"{self.path} is a file. Name its folder: {self.path.parent}")
         if not self.path.is_dir():
             raise UsageError(f"there is no folder {self.path}.")
+        if not (self.path / "config.json").exists():  # Training and the hub's cache nest models.
+            inner = [*self.path.glob("*/config.json"), *self.path.glob("snapshots/*/config.json")]
+            if inner:
+                raise UsageError(f"{self} has no config.json. Did you mean {max(inner).parent}?")
 
     def __str__(self) -> str:
         return str(self.path)
 
     def find(self, name: str) -> Path | None:
-        return self.path / name if (self.path / name).is_file() else None
+        path = self.path / name
+        if path.is_symlink() and not path.exists():
+            raise UsageError(
+                f"{path} is a link to {path.readlink()}, which is missing. To copy a model out of "
+                "Hugging Face's cache, use cp -rL."
+            )
+        if not path.is_file():
+            return None
+        with path.open("rb") as file:
+            if file.read(len(LFS_POINTER)) == LFS_POINTER:
+                raise UsageError(
+                    f"{path} is a Git LFS pointer, and not the file itself. Install Git LFS, and "
+                    "run `git lfs pull` in that folder."
+                )
+        return path
 
 
 @dataclass(frozen=True)

@@ -43,8 +43,18 @@ def _files(source: Source) -> list[Path]:
     return [need(source, name) for name in sorted(set(map(str, shards.values())))]
 
 
+def _has_own_scorer(stored: dict[str, tuple[Any, str]]) -> bool:
+    """Some files repeat the embedding as lm_head. Where the two differ, transformers uses both."""
+    if "lm_head.weight" not in stored:
+        return False
+    scorer, embedding = (
+        file.get_tensor(key) for file, key in (stored["lm_head.weight"], stored["wte.weight"])
+    )
+    return not libraries.load("numpy").array_equal(scorer, embedding, equal_nan=True)
+
+
 class Weights:
-    """Opening them checks every name, shape and type, and reads no tensor."""
+    """Opening them checks every name, shape and type, so that no mistake waits for a build."""
 
     def __init__(self, source: Source, config: Config):
         safetensors = libraries.load("safetensors")
@@ -59,6 +69,8 @@ class Weights:
                 ) from error
             keys = file.keys()
             stored |= {key.removeprefix("transformer."): (file, key) for key in keys}
+        if "lm_head.weight" in stored:  # safetensors' save_model keeps only this of the two names.
+            stored.setdefault("wte.weight", stored["lm_head.weight"])
 
         self._tensors = []
         for name, shape in layout(config):
@@ -77,6 +89,11 @@ class Weights:
             self._tensors.append((name, file, key))
         if f"h.{config.layers}.ln_1.weight" in stored:
             raise UsageError(f"the weights of {source} have more layers than config.json says.")
+        if _has_own_scorer(stored):
+            raise UsageError(
+                f"{source} is a variant of GPT-2 that the kernels do not compute: its "
+                "lm_head.weight differs from wte.weight."
+            )
 
     def __iter__(self) -> Iterator[memoryview]:
         numpy = libraries.load("numpy")
