@@ -7,7 +7,7 @@ try:
 except ImportError:
     raise SystemExit(
         "This needs PyTorch 2.10 or later, and pip's flag --no-build-isolation to find it.\n"
-        "Install it: python3 -m pip install torch setuptools"
+        "Install it: python3 -m pip install torch setuptools wheel"
     ) from None
 
 OLDEST_TORCH = "-DTORCH_TARGET_VERSION=0x020a000000000000"  # 2.10

@@ -19,7 +19,7 @@ torch = snake_op = None
 def setUpModule():
     global torch, snake_op
     if not importlib.util.find_spec("torch"):
-        raise unittest.SkipTest("needs PyTorch: python3 -m pip install torch setuptools")
+        raise unittest.SkipTest("needs PyTorch: python3 -m pip install torch setuptools wheel")
     if not shutil.which("nvcc"):
         raise unittest.SkipTest("needs nvcc, from the CUDA toolkit")
     torch = importlib.import_module("torch")
