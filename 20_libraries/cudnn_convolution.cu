@@ -32,12 +32,11 @@ static Timer timeCudnn(const float *d_in, const float *d_weights, float *d_out, 
         cudnnSetTensor4dDescriptor(picture, CUDNN_TENSOR_NCHW, CUDNN_DATA_FLOAT, 1, 1, ny, nx));
     checkCudnn(
         cudnnSetFilter4dDescriptor(weights, CUDNN_DATA_FLOAT, CUDNN_TENSOR_NCHW, 1, 1, side, side));
-    // Zeros all round, and steps of 1. CUDNN_CONVOLUTION would mirror the filter, and ours does
-    // not.
+    // Zeros all round, and steps of 1. CUDNN_CONVOLUTION would mirror the filter.
     checkCudnn(cudnnSetConvolution2dDescriptor(convolution, radius, radius, 1, 1, 1, 1,
                                                CUDNN_CROSS_CORRELATION, CUDNN_DATA_FLOAT));
-    checkCudnn(
-        cudnnSetConvolutionMathType(convolution, CUDNN_FMA_MATH)); // Or it may round to TF32.
+    // Without this, tensor cores may round the inputs to 11 significant bits, a format called TF32.
+    checkCudnn(cudnnSetConvolutionMathType(convolution, CUDNN_FMA_MATH));
 
     // cuDNN has several algorithms, and ranks them for this shape.
     cudnnConvolutionFwdAlgoPerf_t best;

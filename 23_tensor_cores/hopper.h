@@ -30,8 +30,7 @@ static inline void requireHopper(void) {
 }
 
 // A tensor map tells TMA a matrix's shape, and that of the box which one instruction copies: here
-// `boxRows` x DEPTH, with the swizzle of chunkOf. Beyond the edges it reads zeros and writes
-// nothing.
+// `boxRows` x DEPTH, with chunkOf's swizzle. Beyond the edges it reads zeros and writes nothing.
 static inline CUtensorMap mapMatrix(const bf16 *matrix, int rows, int cols, int boxRows) {
     // The function is the driver's. Asking the runtime for it spares us linking with -lcuda.
     void *found = NULL;

@@ -47,8 +47,7 @@ __device__ __forceinline__ void copyChunk(bf16 *to, const bf16 *from, bool insid
 __device__ __forceinline__ void startCopy(Tile tile, const bf16 *corner, size_t stride, int rows,
                                           int cols, int threads) {
     int across = tile.width / CHUNK, down = threads / across;
-    int thread =
-        threadIdx.x % threads; // The % tells the compiler its range, which saves registers.
+    int thread = threadIdx.x % threads; // The % tells the compiler its range, and saves registers.
     int row = thread / across, chunk = thread % across;
     const bf16 *from = corner + (row * stride + chunk * CHUNK);
 #pragma unroll

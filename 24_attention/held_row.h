@@ -1,6 +1,5 @@
 // A row that a block holds in its registers. It comes and goes in packs of 16 bytes: 4 floats, or 8
-// bfloat16. Kernels pass the format as a constant, so the compiler keeps only one side of each
-// test.
+// bfloat16. Kernels pass the format as a constant, so the compiler keeps one side of each test.
 #pragma once
 
 #include "../common/formats.h"

@@ -41,7 +41,7 @@ int main(int argc, char **argv) {
     printf("%zu weights\n", countWeights(h_model));
     int last = canStartEarly() ? EARLY : GRAPH;
     if (last != EARLY)
-        printf("Early starts are left out: they need a GPU, and a build, for sm_90 or later.\n");
+        printf("Early starts are left out: they need a device and a build for sm_90 or later.\n");
 
     for (int f = FP32; f <= BF16; f++) {
         h_model.format = (Format)f;
@@ -57,7 +57,7 @@ int main(int argc, char **argv) {
                length > LONGEST_WITHOUT_CACHE ? ", which is too many to write with no cache" : "");
         double worst = 0;
         for (int step = length > LONGEST_WITHOUT_CACHE ? CACHE : NO_CACHE; step <= last; step++) {
-            cudaGraphExec_t graph = recordPass(d_model, text, step == EARLY);
+            cudaGraphExec_t graph = step >= GRAPH ? recordPass(d_model, text, step == EARLY) : NULL;
             poisonText(d_model, text);
             Timer timer = startTimer(opt.repeat);
             while (timerRunning(&timer))
@@ -66,7 +66,8 @@ int main(int argc, char **argv) {
             printTiming(stepNames[step], &timer, bytesToGenerate(d_model, length));
             if (!onEmulator())
                 printf("%47.0f tokens/s\n", 1e3 * length / timer.medianMs);
-            CHECK(cudaGraphExecDestroy(graph));
+            if (graph)
+                CHECK(cudaGraphExecDestroy(graph));
         }
         printToleranceUsed(worst);
 

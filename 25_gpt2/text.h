@@ -6,10 +6,10 @@
 enum { PARTS = 4 }; // as many floats as a pack holds
 
 // What attention found in one head, among each part of the keys: the state of an online softmax.
-typedef struct __align__(16) {
-    float sums[PARTS][HEAD], tops[PARTS], totals[PARTS];
-}
-Found;
+typedef struct {
+    __align__(16) float sums[PARTS][HEAD]; // All three are read in packs.
+    float tops[PARTS], totals[PARTS];
+} Found;
 
 typedef struct {
     int length;     // the passes through the model that there is room for
