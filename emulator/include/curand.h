@@ -6,6 +6,9 @@
 #include "library_types.h"
 
 #define CURAND_H_
+#define CURAND_VER_MAJOR 10
+#define CURAND_VER_MINOR 4
+#define CURAND_VER_PATCH 0
 #define CURAND_VERSION 10400
 
 #ifdef __cplusplus
@@ -78,6 +81,8 @@ curandStatus_t curandGenerateLogNormal(curandGenerator_t generator, float *outpu
                                        float mean, float deviation);
 curandStatus_t curandGenerateLogNormalDouble(curandGenerator_t generator, double *output,
                                              size_t count, double mean, double deviation);
+curandStatus_t curandGeneratePoisson(curandGenerator_t generator, unsigned *output, size_t count,
+                                     double mean);
 
 #ifdef __cplusplus
 }

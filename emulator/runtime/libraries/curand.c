@@ -5,9 +5,11 @@
 
 #include "cuemu/random.h"
 #include "libraries/library.h"
+#include "libraries/poisson.h"
 #include "streams/queue.h"
 
 enum { XORWOW_LANES = 4096, MRG_LANES = 81920, LEGACY_MRG_LANES = 4096, PHILOX_LANES = 65536 };
+enum { LARGEST_POISSON_MEAN = 400000 };
 
 typedef struct {
     curandRngType_t type;
@@ -39,7 +41,7 @@ typedef struct {
     bool isDouble;
     void *output;
     size_t count;
-    double mean, deviation;
+    double mean, deviation; // BITS with a mean become Poisson numbers.
     curandGenerator_t handle;
     Sequence sequence;
 } Request;
@@ -172,6 +174,8 @@ static void fill(const Request *request) {
         fillFromPhilox(request, generator->lanes);
     else
         fillByDraws(request, generator->lanes);
+    if (request->distribution == BITS && request->mean > 0)
+        emuWordsToPoisson(request->output, request->count, request->mean);
 }
 
 static void runRequest(const void *arguments) {
@@ -344,3 +348,15 @@ DEFINE_SHAPED(curandGenerateNormal, float, NORMAL)
 DEFINE_SHAPED(curandGenerateNormalDouble, double, NORMAL)
 DEFINE_SHAPED(curandGenerateLogNormal, float, LOG_NORMAL)
 DEFINE_SHAPED(curandGenerateLogNormalDouble, double, LOG_NORMAL)
+
+curandStatus_t curandGeneratePoisson(curandGenerator_t handle, unsigned *output, size_t count,
+                                     double mean) {
+    ENTER_GENERATOR();
+    if (!(mean > 0 && mean <= LARGEST_POISSON_MEAN))
+        return REFUSE(CURAND_STATUS_OUT_OF_RANGE, NULL,
+                      "the mean is %g, but must be above 0 and at most %d", mean,
+                      LARGEST_POISSON_MEAN);
+    if (mean >= POISSON_TABLE_LIMIT)
+        cuemuUnsupported("curandGeneratePoisson with a mean of 2000 or more");
+    return generate(handle, (Request){BITS, false, output, count, .mean = mean});
+}
