@@ -6,7 +6,11 @@
 #include "library_types.h"
 
 #define _CUFFT_H_
+#define CUFFT_VER_MAJOR 12
+#define CUFFT_VER_MINOR 0
+#define CUFFT_VER_PATCH 0
 #define CUFFT_VERSION 12000
+#define CUFFT_PLAN_NULL (-1)
 #define CUFFT_FORWARD (-1)
 #define CUFFT_INVERSE 1
 

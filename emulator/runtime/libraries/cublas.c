@@ -81,6 +81,7 @@ typedef struct {
 
 typedef struct {
     cudaDataType scalars, a, b, c;
+    bool isMixed; // Then the compiler may not have checked the scalars.
 } Types;
 
 static cudaDataType scalarsFor(cublasComputeType_t computeType) {
@@ -137,16 +138,18 @@ static cublasStatus_t gemm(cublasHandle_t handle, CUEMU_GEMM_SHAPE, const void *
                        batch.indirect);
     Matrix c = inBatch(MATRIX(C, false, m, n, ldc), types.c, batch.strideC, batch.indirect);
     Int batchCount = (Int)emuBlasArgument("batchCount", batch.count, 0, INT64_MAX);
-    return SUBMIT(emuMultiply, a, b, c, SCALAR(alpha), SCALAR(beta),
-                  .batch = m && n ? batchCount : 0);
+    Job job = {a, b, c, SCALAR(alpha), SCALAR(beta), .batch = m && n ? batchCount : 0};
+    if (types.isMixed)
+        emuDoubtScalars(job.alpha, job.beta);
+    return emuSubmitBlas(emuMultiply, job);
 }
 
 #define GEMM(types, ...)                                                                           \
     ENTER();                                                                                       \
     return gemm(handle, transa, transb, m, n, k, alpha, A, lda, B, ldb, beta, C, ldc, types,       \
                 (Batch){__VA_ARGS__})
-#define ALL(type) ((Types){type, type, type, type})
-#define MIXED(scalars) ((Types){scalars, Atype, Btype, Ctype})
+#define ALL(type) ((Types){type, type, type, type, false})
+#define MIXED(scalars) ((Types){scalars, Atype, Btype, Ctype, true})
 
 // NOLINTBEGIN(bugprone-macro-parentheses): T is a type.
 #define DEFINE_GEMM(S, T, type)                                                                    \

@@ -2,20 +2,23 @@
 #include "libraries/cublas_calls.h"
 
 #include "api/work.h"
+#include "report/diagnostic.h"
 
+#include <float.h>
 #include <inttypes.h>
+#include <math.h>
 
 typedef struct {
 #define MEMBER(Name, Type, name) Type name;
     CUEMU_BLAS_SETTINGS(MEMBER)
 #undef MEMBER
-} Context;
+} BlasContext;
 
 static Objects contexts;
 
 // The call in progress. The runtime's lock is held for the whole of it.
 static struct {
-    Context *context;
+    BlasContext *context;
     cudaDataType type;
     cublasStatus_t status;
 } call;
@@ -88,6 +91,23 @@ Scalar emuBlasScalar(const char *name, const void *pointer) {
     return (Scalar){.source = source};
 }
 
+// The first bytes of a wider 1 are 0, and a narrower 1 with zeros after it is all but 0.
+void emuDoubtScalars(Scalar alpha, Scalar beta) {
+    bool isTiny = fabs(alpha.value) < (call.type == CUDA_R_64F ? DBL_MIN : FLT_MIN);
+    if (call.status || !scalarsAreOnHost() || !isTiny || (alpha.value == 0 && beta.value != 0))
+        return;
+    Diagnostic *warning = emuWarn(NULL, KIND_FAILED_CALL, emuCall.pc);
+    if (!warning)
+        return;
+    const char *type = call.type == CUDA_R_16F   ? "half"
+                       : call.type == CUDA_R_32F ? "float"
+                       : call.type == CUDA_R_64F ? "double"
+                                                 : "int";
+    emuAppend(&warning->title, "%s multiplies its product by %g", emuCall.name, alpha.value);
+    emuAppend(&warning->detail, "with this compute type it reads alpha and beta as %s", type);
+    emuAppend(&warning->hint, "declare both as %s, whatever the type of the matrices.", type);
+}
+
 cublasStatus_t emuSubmitBlasTask(void (*task)(const void *job), const void *job, size_t bytes) {
     PASS_ON(call.status);
     return emuQueueTask(call.context->stream, task, job, bytes) ? CUBLAS_STATUS_EXECUTION_FAILED
@@ -122,7 +142,7 @@ cublasStatus_t cublasCreate(cublasHandle_t *handle) {
     PASS_ON(checkPointer(handle));
     if (emuDeviceState())
         return CUBLAS_STATUS_NOT_INITIALIZED;
-    *handle = (cublasHandle_t)addObject(&contexts, emuAllocate(sizeof(Context)));
+    *handle = (cublasHandle_t)addObject(&contexts, emuAllocate(sizeof(BlasContext)));
     return CUBLAS_STATUS_SUCCESS;
 }
 

@@ -40,6 +40,9 @@ Matrix emuBlasVector(const char *name, const void *data, int64_t length, const c
 Scalar emuBlasScalar(const char *name, const void *pointer);
 #define SCALAR(alpha) emuBlasScalar(#alpha, alpha)
 
+// Warns if scalars that came through void pointers seem to have been of another type.
+void emuDoubtScalars(Scalar alpha, Scalar beta);
+
 // `copy` has the direction and the stream. The steps are in elements.
 cublasStatus_t emuCopyBlasMatrix(Copy copy, int64_t rows, int64_t columns, int64_t elementBytes,
                                  const void *from, int64_t fromStep, void *to, int64_t toStep);

@@ -288,6 +288,8 @@ void emuSwap(const void *job) {
 
 // ---- Reductions ----
 
+enum { LONGEST_CHAIN = 32 };
+
 static bool beginReduction(const Job *job) {
     return USE(emuOperandOf(&job->a, USE_READ), emuOperandOf(&job->b, USE_READ),
                emuOperandOf(&job->c, job->resultOnHost ? USE_NONE : USE_WRITE));
@@ -311,27 +313,30 @@ static ptrdiff_t findExtreme(const Matrix *x, double sign) {
     return best;
 }
 
-static double sumOfProducts(const Matrix *x, const Matrix *y, double scale) {
+// Of x[i] y[i], each scaled, or with no y of the sizes of x[i]. A long sum is made of its halves:
+// one long chain would lose digits that a GPU's tree keeps.
+static double sumOver(const Matrix *x, const Matrix *y, double scale, ptrdiff_t first,
+                      ptrdiff_t end) {
+    if (end - first > LONGEST_CHAIN) {
+        ptrdiff_t middle = first + (end - first) / 2;
+        return sumOver(x, y, scale, first, middle) + sumOver(x, y, scale, middle, end);
+    }
     double sum = 0;
-    for (ptrdiff_t i = 0; i < rowsOf(x); i++)
-        sum += emuGet(x, i, 0) * scale * (emuGet(y, i, 0) * scale);
+    for (ptrdiff_t i = first; i < end; i++)
+        sum += y ? emuGet(x, i, 0) * scale * (emuGet(y, i, 0) * scale) : fabs(emuGet(x, i, 0));
     return sum;
 }
 
 void emuDot(const void *arguments) {
     const Job *job = arguments;
     if (beginReduction(job))
-        endReduction(job, sumOfProducts(&job->a, &job->b, 1));
+        endReduction(job, sumOver(&job->a, &job->b, 1, 0, rowsOf(&job->a)));
 }
 
 void emuSumOfSizes(const void *arguments) {
     const Job *job = arguments;
-    if (!beginReduction(job))
-        return;
-    double sum = 0;
-    for (ptrdiff_t i = 0; i < rowsOf(&job->a); i++)
-        sum += fabs(emuGet(&job->a, i, 0));
-    endReduction(job, sum);
+    if (beginReduction(job))
+        endReduction(job, sumOver(&job->a, NULL, 1, 0, rowsOf(&job->a)));
 }
 
 void emuNorm(const void *arguments) {
@@ -341,7 +346,7 @@ void emuNorm(const void *arguments) {
     // A power of two that keeps the squares within range.
     double largest = rowsOf(&job->a) ? fabs(emuGet(&job->a, findExtreme(&job->a, 1), 0)) : 0;
     double scale = largest > 0x1p400 ? 0x1p-600 : largest < 0x1p-400 ? 0x1p600 : 1;
-    endReduction(job, sqrt(sumOfProducts(&job->a, &job->a, scale)) / scale);
+    endReduction(job, sqrt(sumOver(&job->a, &job->a, scale, 0, rowsOf(&job->a))) / scale);
 }
 
 static void reduceToIndex(const Job *job, double sign) {

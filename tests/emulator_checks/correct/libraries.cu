@@ -65,6 +65,44 @@ CASE(largeProduct) {
     }
 }
 
+// In one chain of additions, each of the small terms would be lost.
+CASE(longSumKeepsItsDigits) {
+    static double x[1 << 12];
+    for (double &term : x)
+        term = &term == x ? 0x1p53 : 1;
+    double *d_x = blank<double>(1 << 12), sum = 0;
+    cudaMemcpy(d_x, x, sizeof x, cudaMemcpyHostToDevice);
+    cublasDasum(newHandle(), 1 << 12, d_x, 1, &sum);
+    REQUIRE(sum - 0x1p53 > 4000 && sum - 0x1p53 <= 4096);
+}
+
+// The sums are those of NVIDIA's library, from curandCreateGeneratorHost.
+CASE(poissonNumbers) {
+    const struct {
+        curandRngType_t type;
+        double mean;
+        unsigned weightedSum;
+    } known[] = {{CURAND_RNG_PSEUDO_XORWOW, 4, 1982664},
+                 {CURAND_RNG_PSEUDO_MRG32K3A, 100, 49947389},
+                 {CURAND_RNG_PSEUDO_PHILOX4_32_10, 1999.5, 1001295670}};
+    unsigned counts[1000], *d_counts = blank<unsigned>(1000);
+    for (auto each : known) {
+        curandGenerator_t generator;
+        curandCreateGenerator(&generator, each.type);
+        curandSetPseudoRandomGeneratorSeed(generator, 1234);
+        REQUIRE(curandGeneratePoisson(generator, d_counts, 1000, 0) == CURAND_STATUS_OUT_OF_RANGE);
+        curandGeneratePoisson(generator, d_counts, 1000, each.mean);
+        cudaMemcpy(counts, d_counts, sizeof counts, cudaMemcpyDeviceToHost);
+        unsigned sum = 0;
+        for (unsigned i = 0; i < 1000; i++)
+            sum += (i + 1) * counts[i];
+        REQUIRE(sum == each.weightedSum);
+    }
+}
+
+// NVIDIA's samples name all of these in a header that they share.
+static_assert(CUDA_C_8I == 7 && CUDA_C_32U == 13 && CUDA_R_64I == 24 && CUDA_R_8F_E5M2 == 29);
+
 CASE(paddingIsNeverWritten) {
     float *x = blank<float>(2 * 10), row[8] = {1, 1, 1, 1, 1, 1, 1, 1};
     for (int i = 0; i < 2; i++)

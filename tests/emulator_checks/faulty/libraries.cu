@@ -65,6 +65,18 @@ CASE(leadingDimensionTooLarge) {
     cudaDeviceSynchronize();
 }
 
+CASE(floatScalarsForHalf) {
+    half *a = zeros<half>(4), *c = blank<half>(4);
+    cublasGemmEx(newHandle(), N, N, 2, 2, 2, &one, a, CUDA_R_16F, 2, a, CUDA_R_16F, 2, &zero, c, CUDA_R_16F, 2, CUBLAS_COMPUTE_16F, CUBLAS_GEMM_DEFAULT); // floatScalarsForHalf: warning failed-call /product by 0.*alpha and beta as half/
+    cudaDeviceSynchronize();
+}
+
+CASE(halfScalarsForFloat) {
+    half *a = zeros<half>(4), *c = blank<half>(4), scalars[] = {1.f, 0.f, 0.f, 0.f};
+    cublasGemmEx(newHandle(), N, N, 2, 2, 2, scalars, a, CUDA_R_16F, 2, a, CUDA_R_16F, 2, scalars + 2, c, CUDA_R_16F, 2, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT); // halfScalarsForFloat: warning failed-call /alpha and beta as float/
+    cudaDeviceSynchronize();
+}
+
 CASE(betaReadsTheOutput) {
     float *a = zeros<float>(8), *b = zeros<float>(6), *c = blank<float>(12);
     cublasSgemm(newHandle(), N, N, 4, 3, 2, &one, a, 4, b, 2, &one, c, 4); // betaReadsTheOutput: error uninitialized-read /in cublasSgemm, as C.*element 0 of/
