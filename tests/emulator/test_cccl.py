@@ -211,7 +211,7 @@ class Mistakes(CuemuTest):
         self.build(self.write("a.cu", CUB), CUEMU_CCCL=str(self.scratch))
         cases = {
             "unset": "read of memory that was never written in kernel cub::DeviceReduce",
-            "long": "out-of-bounds read in kernel cub::DeviceReduce.*element 100 of d_in",
+            "long": "out-of-bounds read in kernel cub::DeviceReduce.*element 100 of d_in.*count or",
             "host": ".*host memory",
             "reuse": "race on shared memory",
             "some": "not all threads reach this barrier",
@@ -233,7 +233,8 @@ class Mistakes(CuemuTest):
         flags = ("--extended-lambda", f"-I{FOUND.stdout.strip()}")
         self.build(self.write("a.cu", THRUST), *flags, CUEMU_CCCL="nowhere")
         cases = {
-            "short": f"out-of-bounds write.*allocated at a.cu:{line_of(THRUST, 'allocated')}",
+            "short": f"out-of-bounds write.*allocated at a.cu:{line_of(THRUST, 'allocated')}"
+            ".*hint: .*each output has room",
             "raw": "write .* device memory on the host",
             "race": "race on global memory in kernel thrust::for_each",
             "over": "out-of-bounds atomic update",

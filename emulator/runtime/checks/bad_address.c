@@ -21,6 +21,12 @@ static bool isLocal(const Buffer *buffer) {
     return buffer->variable && buffer->variable->kind == CUEMU_VARIABLE_LOCAL;
 }
 
+// The user chose neither its grid nor its guard.
+static bool isLibraryKernel(const Running *by) {
+    const char *name = by->launch->kernel->source->name;
+    return strstr(name, "thrust::") == name || strstr(name, "cub::") == name;
+}
+
 static const char *boundsHint(const Buffer *buffer, const Access *access) {
     if (isLocal(buffer))
         return INDEX_HINT;
@@ -39,6 +45,9 @@ static const char *boundsHint(const Buffer *buffer, const Access *access) {
                          "it for the block.",
                          blockThreads);
 
+    if (isLibraryKernel(access->by))
+        return "check the call's count or range, and that each output has room for all its "
+               "results. If a functor of yours makes the access, check its index.";
     unsigned long long threads = volumeOf(access->by->gridDim) * blockThreads;
     size_t elementBytes = buffer->elementBytes ? buffer->elementBytes : access->bytes;
     size_t elements = buffer->bytes / elementBytes;

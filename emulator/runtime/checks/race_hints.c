@@ -7,6 +7,20 @@
 
 #define OUTSIDE_ANY_IF "outside any `if` that only some threads enter"
 
+static LIST(Pc) asyncCopies;
+
+static bool isAsyncCopy(Pc pc) {
+    for (size_t i = 0; i < asyncCopies.count; i++)
+        if (siteOf(asyncCopies.items[i]) == siteOf(pc)) // A stamp keeps no more of it.
+            return true;
+    return false;
+}
+
+void emuNoteAsyncCopy(Pc pc) {
+    if (!isAsyncCopy(pc))
+        APPEND(asyncCopies, pc);
+}
+
 static bool isWithinBlock(const Race *race) {
     return race->buffer->space == SPACE_SHARED || volumeOf(race->access.by->gridDim) == 1;
 }
@@ -69,6 +83,12 @@ const char *emuRaceHint(const Race *race) {
     if (race->buffer->space == SPACE_SHARED && !isSameBlock(race))
         return "put cluster.sync() between the two accesses: __syncthreads() orders only one "
                "block.";
+    if (race->buffer->space == SPACE_SHARED && !twoWrites &&
+        isAsyncCopy(race->earlierWrote ? pcOf(race->earlier) : race->access.pc))
+        return "an asynchronous copy can land at any moment until its own thread waits for it. "
+               "Before the read, wait for that very copy (check how many groups the wait leaves "
+               "pending) and then call __syncthreads(). Call it again before the next copy to "
+               "that place starts.";
     if (twoWrites && !eitherIs(race, STYLE_ATOMIC) && isLock(race))
         return "if this releases a lock, use atomicExch: a plain store races with the next "
                "holder's.";

@@ -26,6 +26,9 @@ static inline bool eitherIs(const Race *race, AccessStyle style) {
     return race->access.style == style || styleOf(race->earlier) == style;
 }
 
+// The store at this place is an asynchronous copy. Only for the exact checks, which have one core.
+void emuNoteAsyncCopy(Pc pc);
+
 const char *emuRaceHint(const Race *race);
 
 #endif

@@ -1,6 +1,7 @@
 // Asynchronous copies to shared memory. A GPU may land one at any moment between its start and the
 // wait, so the destination counts as written at both ends, and as holding nothing in between.
 #include "checks/bad_address.h"
+#include "checks/race_hints.h"
 #include "report/stop.h"
 #include "workers/access.h"
 
@@ -72,6 +73,8 @@ static void startCopy(void *shared, const void *global, size_t bytes, size_t zer
         emuFaultOnAlignment(&read, bytes);
     if (read.bytes)
         emuDeviceAccess(&read);
+    if (emuWorker.mode == MODE_EXACT)
+        emuNoteAsyncCopy(pc);
     emuDeviceAccess(&copy.write);
     memcpy(copy.bytes, global, read.bytes);
     emuPoison(copy.write.address, bytes);

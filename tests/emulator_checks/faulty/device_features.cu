@@ -93,6 +93,10 @@ __global__ void staged(unsigned *out, const int *in, int pending, int how) {
         asm volatile("ld.shared.u32 %0, [%1];" : "=r"(word) : "r"(threadIdx.x * 4)); // bareOffset: error illegal-address /__cvta_generic_to_shared/
     if (how == 5)
         asm volatile("ld.shared.u32 %0, [%1+1024];" : "=r"(word) : "r"(row)); // pastTheTile: error out-of-bounds /element 256 of tile/
+    if (how == 6) {
+        asm volatile("cp.async.wait_group 0;");
+        word = threadIdx.x == 31 ? tile[0] : 0; // waitAfterBarrier: error shared-race /hint: an asynchronous copy can land/
+    }
     out[threadIdx.x] = word;
 }
 static void stage(int pending, int how) { staged<<<1, 32>>>(blank<unsigned>(32), zeros<int>(128), pending, how); }
@@ -102,6 +106,7 @@ CASE(oddRow) { stage(0, 2); }
 CASE(eightLanes) { stage(0, 3); }
 CASE(bareOffset) { stage(0, 4); }
 CASE(pastTheTile) { stage(0, 5); }
+CASE(waitAfterBarrier) { stage(1, 6); }
 
 __global__ void groupCopy(int *out, const int *in) {
     __shared__ int tile[32];
