@@ -51,8 +51,10 @@ def emulated(exercise: Exercise, problem: Problem, run: Run) -> Mistake | None:
         values = f"\n{wrong.feedback}" if wrong and not (run.failure or run.cuda_error) else ""
         return Mistake(named.kind, named.feedback + values)
     # Where a CHECK or the checker itself saw an error, the emulator knows what caused it.
-    cause = run.report.handled[-1] if run.report.handled else None
-    if cause and wrong and wrong.kind in ("early-exit", "cuda-error"):
+    # A failed call may be harmless, but a kernel's fault explains wrong values too.
+    faults = [each for each in run.report.handled if not each.kind.startswith("failed-")]
+    cause = next(iter(faults or reversed(run.report.handled)), None)
+    if cause and wrong and (faults or wrong.kind in ("early-exit", "cuda-error")):
         return Mistake(cause.kind, cause.feedback.replace(": note: ", ": error: ", 1))
     if run.failure:
         return run.failure

@@ -38,5 +38,5 @@ def not_offered(exercise: Exercise, answer: Bundle) -> Mistake | None:
     return Mistake(
         "library",
         f"The answer includes {names}, which the starter does not.\n"
-        "Remove that #include: this exercise is about writing the kernel yourself.",
+        "Remove that #include: this exercise is about doing the work without it.",
     )
