@@ -3,9 +3,10 @@ from random import Random
 
 
 def inputs(rng: Random, rows: int, n: int) -> dict[str, object]:
-    # Whole eighths, which a float holds exactly. Every fifth score is masked in all rows.
-    middles = [0, 500, -500, -math.inf]
-    scores = [middles[i // n % 4] + rng.randint(-24, 24) / 8 for i in range(rows * n)]
+    # Whole eighths, which a float holds exactly, or which vanish beside 2^60 in a double too.
+    # Every fifth score is masked in all rows.
+    middles = [0, 500, -500, -math.inf, -(2.0**60)]
+    scores = [middles[i // n % len(middles)] + rng.randint(-24, 24) / 8 for i in range(rows * n)]
     return {"x": [-math.inf if i % n % 5 == 4 else score for i, score in enumerate(scores)]}
 
 
