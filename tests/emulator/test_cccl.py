@@ -28,6 +28,7 @@ __global__ void fromThree(int *out) {
     warp.InclusiveScan(1, own[12], 3, cub::Sum());
 }
 struct IsOdd { __device__ bool operator()(int x) const { return x % 2; } };
+struct Halve { __device__ void operator()(int &x) const { x /= 2; } };
 void printForms(void *s, size_t bytes, int *d, int *n) {
     int h[] = {3, 3, 8, 1, 1, 4, /* offsets */ 0, 2, 2, 6}, seen[16], *out = d + 16;
     auto show = [&](const void *from, int count) { // And restore the input.
@@ -43,6 +44,7 @@ void printForms(void *s, size_t bytes, int *d, int *n) {
     cub::DeviceScan::InclusiveScanInit(s, bytes, d, out, cub::Max(), 5, 4), show(out, 4);
     cub::DeviceScan::InclusiveScan(s, bytes, d, cub::Min(), 5), show(d, 5);
     cub::DeviceScan::ExclusiveScan(s, bytes, d, cub::Sum(), 1, 3), show(d, 3);
+    cub::DeviceFor::ForEachN(s, bytes, d, 2, Halve()), show(d, 3);
     auto *pairs = (cub::KeyValuePair<int, int> *)out;
     cub::DeviceSegmentedReduce::ArgMin(s, bytes, d, pairs, 3, d + 6, d + 7), show(out, 6);
     half halves[] = {3.f, 2.f, 4.f, 0.f};
@@ -81,8 +83,10 @@ int main(int, char **argv) {
 THRUST = """#include <cuda/atomic>
 #include <thrust/device_vector.h>
 #include <thrust/for_each.h>
+#include <thrust/inner_product.h>
 #include <thrust/partition.h>
 #include <thrust/sort.h>
+#include <thrust/transform_scan.h>
 #include <cuda_bf16.h>
 template <class T> constexpr int bits(T x) { return __builtin_bit_cast(unsigned short, x); }
 using Half = cuda::std::numeric_limits<half>;
@@ -100,6 +104,16 @@ void printOrders() {
     thrust::partition(v.begin(), v.begin() + 7, [] __device__(int x) { return x % 2 == side(); });
     for (int i = 0; i < 7; i++) printf("%g", float(v[i]));
     printf(" %d", side());
+}
+void printTotals(int *calls) {
+    thrust::device_vector<float> v(100, 0.5f);
+    cuda::std::plus<float> add;
+    auto count = [=] __host__ __device__(float x) { return cuda::atomic_ref<int>(*calls)++, x; };
+    printf("%d ", thrust::reduce(v.begin(), v.end(), 0, add));
+    printf("%d ", thrust::transform_reduce(v.begin(), v.end(), cuda::std::negate<>(), 0, add));
+    printf("%d ", thrust::inner_product(v.begin(), v.end(), v.begin(), 0, add, add));
+    thrust::transform_inclusive_scan(v.begin(), v.end(), v.begin(), count, add);
+    printf("%d", int(*thrust::device_pointer_cast(calls)) - 1);
 }
 __global__ void over(int *p) { cuda::atomic_ref<int>(p[threadIdx.x])++; } // over
 __global__ void handOver(int *p, cuda::memory_order order) {
@@ -124,6 +138,7 @@ int main(int, char **argv) {
     if (is("relaxed")) handOver<<<2, 1>>>(p, cuda::memory_order_relaxed);
     if (is("released")) handOver<<<2, 1>>>(p, cuda::memory_order_release);
     if (is("orders")) printOrders();
+    if (is("totals")) printTotals(p);
     if (is("tree")) { // Added one by one, these floats would stop growing at the first.
         thrust::device_vector<float> ones(1 << 12, 1);
         ones[0] = 1 << 24;
@@ -221,7 +236,7 @@ class Mistakes(CuemuTest):
         self.assertEqual(
             self.call(*RUNNER, "./a.out", "forms").stdout,
             "4,5,6,7,4,5,6,7,3,4,5,6,4,5,6,7 3,3,1,1 4 1,1,4 3,8,1,4,1,0,2,6 5,5,8,8 3,3,3,1,1 "
-            "1,4,7 0,3,1,2147483647,1,1 2",
+            "1,4,7 1,1,8 0,3,1,2147483647,1,1 2",
         )
         self.assertRegex(
             self.call(*RUNNER, "./a.out", "little").stderr,
@@ -242,6 +257,7 @@ class Mistakes(CuemuTest):
         }
         self.assert_named(THRUST, cases)
         self.assertEqual(self.call(*RUNNER, "./a.out", "orders").stdout, "nan 79 1 1356420 2")
+        self.assertEqual(self.call(*RUNNER, "./a.out", "totals").stdout, "50 -50 100 100")
         for checks in "01":
             for name in ("released", "tree"):
                 done = self.call(*RUNNER, "./a.out", name, CUEMU_CHECKS=checks)

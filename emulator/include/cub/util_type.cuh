@@ -20,6 +20,8 @@
 #endif
 
 #define CUB_VERSION 300000
+#define CUB_MAJOR_VERSION 3
+#define CUB_MINOR_VERSION 0
 
 namespace cub {
 

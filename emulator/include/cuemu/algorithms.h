@@ -5,6 +5,7 @@
 #ifndef CUEMU_ALGORITHMS_H
 #define CUEMU_ALGORITHMS_H
 
+#include "cub/radix.h"
 #include "launch.h"
 #include "library_calls.h"
 #include "threads.h"
@@ -73,6 +74,13 @@ constexpr size_t runsIn(size_t n) {
 
 constexpr size_t atMost(size_t value, size_t limit) {
     return value < limit ? value : limit;
+}
+
+// A copy in scratch memory: for a call whose output is its input, or to read each item only once.
+template <class T, class Read> T *copyOf(Job &job, size_t n, Read read) {
+    T *items = job.take<T>(n);
+    job.forEach(n, [=](size_t i) mutable { new (items + i) T(read(i)); });
+    return items;
 }
 
 template <class T, class Read, class Op> T *runTotals(Job &job, size_t n, Read read, Op op) {
@@ -160,9 +168,9 @@ void mergePieces(Job &job, size_t n, size_t width, Sorted<Key> in, Sorted<Key> o
     });
 }
 
-// A stable sort. The result lies in scratch memory, and is also given to write(i, key).
+// A stable sort, which calls write(i, key) for the result. Returns where each key was.
 template <class Key, class Read, class Less, class Write>
-Sorted<Key> sort(Job &job, size_t n, Read read, Less less, Write write) {
+size_t *sort(Job &job, size_t n, Read read, Less less, Write write) {
     Sorted<Key> sorted = {job.take<Key>(n), job.take<size_t>(n)};
     Sorted<Key> spare = {job.take<Key>(n), job.take<size_t>(n)};
     job.forEach(n, [=](size_t i) mutable {
@@ -174,14 +182,31 @@ Sorted<Key> sort(Job &job, size_t n, Read read, Less less, Write write) {
         std::swap(sorted, spare);
     }
     job.forEach(n, [=](size_t i) mutable { write(i, sorted.keys[i]); });
-    return sorted;
+    return sorted.origins;
+}
+
+// The same for numbers. No code of the user's compares them, so the checks need to see only the
+// first and the last step, and the runtime does the rest at full speed.
+template <class Key, class Read, class Write>
+size_t *sort(Job &job, size_t n, Read read, RadixOrder order, Write write) {
+    Key *keys = job.take<Key>(n);
+    cuemuSortItem *items = job.take<cuemuSortItem>(n);
+    size_t *origins = job.take<size_t>(n);
+    job.forEach(n, [=](size_t i) mutable {
+        Key key = read(i);
+        new (keys + i) Key(key);
+        items[i] = {order.isDescending ? ~order.digitsOf(key) : order.digitsOf(key), i};
+    });
+    job.forEach(n > 0, [=](size_t) { cuemuSortByDigits(items, n); });
+    job.forEach(n, [=](size_t i) mutable { write(i, keys[origins[i] = items[i].origin]); });
+    return origins;
 }
 
 // Moves values as a sort moved their keys. The output may be the input.
 template <class Value, class Read, class Write>
 void permute(Job &job, size_t n, const size_t *origins, Read read, Write write) {
-    Value *moved = job.take<Value>(n);
-    job.forEach(n, [=](size_t i) mutable { new (moved + i) Value(read(origins[i])); });
+    Value *moved =
+        copyOf<Value>(job, n, [=](size_t i) mutable -> Value { return read(origins[i]); });
     job.forEach(n, [=](size_t i) mutable { write(i, moved[i]); });
 }
 

@@ -14,6 +14,14 @@ cuemuKernel *cuemuKernelForCaller(const char *name, const void *body);
 
 void cuemuAllocatedForCaller(const void *memory);
 
+typedef struct {
+    uint64_t digits;
+    size_t origin;
+} cuemuSortItem;
+
+// A stable sort, in place, for a kernel to call. The checks do not see its accesses.
+void cuemuSortByDigits(cuemuSortItem *items, size_t count);
+
 void cuemuScratchTooSmall(const char *name, size_t given, size_t needed);
 
 #ifdef __cplusplus

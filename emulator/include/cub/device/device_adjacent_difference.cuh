@@ -10,16 +10,16 @@ class DeviceAdjacentDifference {
     template <class In, class Out, class Op>
     static cudaError_t subtract(void *scratch, size_t &bytes, In in, Out out, size_t n, Op op,
                                 int side, cudaStream_t stream) {
-        return cuemu::callCub("cub::DeviceAdjacentDifference", scratch, bytes, stream,
-                              [&](cuemu::Job &job) {
-                                  auto *items = cuemu::copyOf(job, n, in);
-                                  job.forEach(n, [=](size_t i) mutable {
-                                      if (i + side < n)
-                                          cuemu::writer(out)(i, op(items[i], items[i + side]));
-                                      else
-                                          cuemu::writer(out)(i, items[i]);
-                                  });
-                              });
+        return cuemu::callCub(
+            "cub::DeviceAdjacentDifference", scratch, bytes, stream, [&](cuemu::Job &job) {
+                auto *items = cuemu::copyOf<cuemu::ValueOf<In>>(job, n, cuemu::valuesOf(in));
+                job.forEach(n, [=](size_t i) mutable {
+                    if (i + side < n)
+                        cuemu::writer(out)(i, op(items[i], items[i + side]));
+                    else
+                        cuemu::writer(out)(i, items[i]);
+                });
+            });
     }
 
   public:

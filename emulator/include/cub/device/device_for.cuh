@@ -1,4 +1,4 @@
-// cub::DeviceFor, in the forms that take no scratch memory.
+// cub::DeviceFor. Each call also has a form that takes scratch memory, and uses none.
 #ifndef CUEMU_CUB_DEVICE_FOR_H
 #define CUEMU_CUB_DEVICE_FOR_H
 
@@ -22,6 +22,30 @@ struct DeviceFor {
     template <class In, class Op>
     static cudaError_t ForEach(In first, In last, Op op, cudaStream_t stream = nullptr) {
         return ForEachN(first, size_t(last - first), op, stream);
+    }
+
+    template <class Size, class Op>
+    static cudaError_t Bulk(void *scratch, size_t &bytes, Size n, Op op,
+                            cudaStream_t stream = nullptr) {
+        return scratch ? Bulk(n, op, stream) : askForAByte(bytes);
+    }
+
+    template <class In, class Op>
+    static cudaError_t ForEachN(void *scratch, size_t &bytes, In in, size_t n, Op op,
+                                cudaStream_t stream = nullptr) {
+        return scratch ? ForEachN(in, n, op, stream) : askForAByte(bytes);
+    }
+
+    template <class In, class Op>
+    static cudaError_t ForEach(void *scratch, size_t &bytes, In first, In last, Op op,
+                               cudaStream_t stream = nullptr) {
+        return scratch ? ForEach(first, last, op, stream) : askForAByte(bytes);
+    }
+
+  private:
+    static cudaError_t askForAByte(size_t &bytes) {
+        bytes = 1;
+        return cudaSuccess;
     }
 };
 

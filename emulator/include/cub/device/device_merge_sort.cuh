@@ -20,9 +20,9 @@ struct DeviceMergeSort {
     static cudaError_t SortPairs(void *scratch, size_t &bytes, Keys keys, Values values, size_t n,
                                  Less less, cudaStream_t stream = nullptr) {
         return cuemu::callCub("cub::DeviceMergeSort", scratch, bytes, stream, [&](cuemu::Job &job) {
-            auto sorted = cuemu::sort<cuemu::ValueOf<Keys>>(job, n, cuemu::valuesOf(keys), less,
-                                                            cuemu::writer(keys));
-            cuemu::permute<cuemu::ValueOf<Values>>(job, n, sorted.origins, cuemu::valuesOf(values),
+            size_t *origins = cuemu::sort<cuemu::ValueOf<Keys>>(job, n, cuemu::valuesOf(keys), less,
+                                                                cuemu::writer(keys));
+            cuemu::permute<cuemu::ValueOf<Values>>(job, n, origins, cuemu::valuesOf(values),
                                                    cuemu::writer(values));
         });
     }

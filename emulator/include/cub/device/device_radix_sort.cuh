@@ -13,10 +13,10 @@ class DeviceRadixSort {
                             const Value *values, Value *valuesOut, size_t n,
                             cuemu::RadixOrder order, cudaStream_t stream) {
         return cuemu::callCub("cub::DeviceRadixSort", scratch, bytes, stream, [&](cuemu::Job &job) {
-            auto sorted =
+            size_t *origins =
                 cuemu::sort<Key>(job, n, cuemu::reader(keys), order, cuemu::writer(keysOut));
             if constexpr (!std::is_same_v<Value, NullType>)
-                cuemu::permute<Value>(job, n, sorted.origins, cuemu::reader(values),
+                cuemu::permute<Value>(job, n, origins, cuemu::reader(values),
                                       cuemu::writer(valuesOut));
         });
     }

@@ -46,8 +46,7 @@ class DeviceSegmentedRadixSort {
                                 items[i] = {start, order.isDescending ? ~digits : digits};
                             }));
                 size_t *origins =
-                    cuemu::sort<Item>(job, n, cuemu::reader(items), less, [](size_t, Item &) {
-                    }).origins;
+                    cuemu::sort<Item>(job, n, cuemu::reader(items), less, [](size_t, Item &) {});
                 job.forEach(segments, inSegments([=](size_t, size_t i) {
                                 keysOut[i] = keys[origins[i]];
                                 if constexpr (!std::is_same_v<Value, NullType>)

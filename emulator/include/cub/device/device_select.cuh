@@ -54,8 +54,8 @@ class DeviceSelect {
     static cudaError_t FlaggedIf(void *scratch, size_t &bytes, Data data, Flags flags, Count count,
                                  size_t n, Test test, cudaStream_t stream = nullptr) {
         return cuemu::callCub("cub::DeviceSelect", scratch, bytes, stream, [&](cuemu::Job &job) {
-            cuemu::select(job, n, passing(flags, test), mover(cuemu::copyOf(job, n, data), data),
-                          count);
+            auto *items = cuemu::copyOf<cuemu::ValueOf<Data>>(job, n, cuemu::valuesOf(data));
+            cuemu::select(job, n, passing(flags, test), mover(items, data), count);
         });
     }
 

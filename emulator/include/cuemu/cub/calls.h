@@ -93,13 +93,6 @@ void reduceRuns(Job &job, size_t n, Keys keysIn, KeysOut keysOut, Read read, Out
     select(job, n, starts, place, runs);
 }
 
-// A copy in scratch memory, for a call whose output is its input.
-template <class In> ValueOf<In> *copyOf(Job &job, size_t n, In in) {
-    ValueOf<In> *items = job.take<ValueOf<In>>(n);
-    job.forEach(n, [=](size_t i) mutable { new (items + i) ValueOf<In>(valuesOf(in)(i)); });
-    return items;
-}
-
 } // namespace cuemu
 
 // The body of a form of a call that is missing. T is one of its template's parameters.

@@ -2,7 +2,6 @@
 #ifndef CUEMU_THRUST_ALGORITHMS_H
 #define CUEMU_THRUST_ALGORITHMS_H
 
-#include "../cub/radix.h"
 #include "../number_limits.h"
 #include "jobs.h"
 
@@ -29,23 +28,59 @@ In for_each(execution_policy<Derived> &policy, In first, In last, Function funct
     return system::cuda::for_each_n(policy, first, last - first, function);
 }
 
-template <class Derived, class In, class T, class Op>
-T reduce(execution_policy<Derived> &policy, In first, In last, T initial, Op op) {
-    if (first == last)
+// As on a GPU, totals have the type that `op` returns, and only the last becomes a T. Thrust's own
+// versions of these three would cut each float to an int for an initial value of 0.
+template <class Read, class T, class Op>
+T totalOf(detail::par_t settings, size_t n, Read read, T initial, Op op) {
+    using Total = std::decay_t<decltype(op(initial, read(0)))>;
+    if (n == 0)
         return initial;
     Temporary<T> result(1);
-    runJob(settingsOf(policy), "thrust::reduce", [&](cuemu::Job &job) {
-        cuemu::reduce<T>(
-            job, size_t(last - first), valuesOf(first), op,
-            [to = result.items, initial, op](T &total) mutable { new (to) T(op(initial, total)); });
+    runJob(settings, "thrust::reduce", [&](cuemu::Job &job) {
+        cuemu::reduce<Total>(job, n, read, op,
+                             [to = result.items, initial, op](Total &total) mutable {
+                                 new (to) T(op(initial, total));
+                             });
     });
-    return fetch(result.items, settingsOf(policy).stream);
+    return fetch(result.items, settings.stream);
+}
+
+template <class Derived, class In, class T, class Op>
+T reduce(execution_policy<Derived> &policy, In first, In last, T initial, Op op) {
+    return totalOf(settingsOf(policy), size_t(last - first), valuesOf(first), initial, op);
+}
+
+template <class Derived, class In, class Transform, class T, class Op>
+T transform_reduce(execution_policy<Derived> &policy, In first, In last, Transform transform,
+                   T initial, Op op) {
+    auto read = [items = unwrap(first), transform](size_t i) mutable {
+        return transform(thrust::raw_reference_cast(*(items + ptrdiff_t(i))));
+    };
+    return totalOf(settingsOf(policy), size_t(last - first), read, initial, op);
+}
+
+template <class Derived, class A, class B, class T, class Op, class Product>
+T inner_product(execution_policy<Derived> &policy, A a, A aEnd, B b, T initial, Op op,
+                Product product) {
+    auto read = [left = valuesOf(a), right = valuesOf(b), product](size_t i) mutable {
+        return product(left(i), right(i));
+    };
+    return totalOf(settingsOf(policy), size_t(aEnd - a), read, initial, op);
+}
+
+// A scan reads each item twice. A functor behind the iterator, which may draw random numbers or
+// print, must still be called once.
+template <class In> auto readOnce(cuemu::Job &job, In first, In last) {
+    if constexpr (std::is_pointer_v<decltype(unwrap(first))>)
+        return valuesOf(first);
+    else
+        return valuesOf(cuemu::copyOf<ValueOf<In>>(job, size_t(last - first), valuesOf(first)));
 }
 
 template <class Derived, class In, class Out, class Op>
 Out inclusive_scan(execution_policy<Derived> &policy, In first, In last, Out out, Op op) {
     runJob(settingsOf(policy), "thrust::inclusive_scan", [&](cuemu::Job &job) {
-        cuemu::inclusiveScan<ValueOf<In>>(job, size_t(last - first), valuesOf(first), op,
+        cuemu::inclusiveScan<ValueOf<In>>(job, size_t(last - first), readOnce(job, first, last), op,
                                           writerOf(out));
     });
     return out + (last - first);
@@ -56,7 +91,7 @@ Out inclusive_scan(execution_policy<Derived> &policy, In first, In last, Out out
                    Op op) {
     using Total = std::decay_t<decltype(op(initial, valuesOf(first)(0)))>;
     runJob(settingsOf(policy), "thrust::inclusive_scan", [&](cuemu::Job &job) {
-        cuemu::inclusiveScan<Total>(job, size_t(last - first), valuesOf(first), op,
+        cuemu::inclusiveScan<Total>(job, size_t(last - first), readOnce(job, first, last), op,
                                     [=, write = writerOf(out)](size_t i, Total &total) mutable {
                                         write(i, op(initial, total));
                                     });
@@ -68,7 +103,7 @@ template <class Derived, class In, class Out, class T, class Op>
 Out exclusive_scan(execution_policy<Derived> &policy, In first, In last, Out out, T initial,
                    Op op) {
     runJob(settingsOf(policy), "thrust::exclusive_scan", [&](cuemu::Job &job) {
-        cuemu::exclusiveScan(job, size_t(last - first), valuesOf(first), initial, op,
+        cuemu::exclusiveScan(job, size_t(last - first), readOnce(job, first, last), initial, op,
                              writerOf(out));
     });
     return out + (last - first);
@@ -78,16 +113,15 @@ template <class Less, template <class> class Order, class Key>
 inline constexpr bool isOrder =
     std::is_same_v<Less, Order<Key>> || std::is_same_v<Less, Order<void>>;
 
-// A GPU sorts plain numbers by their bits. That gives NaN a place, which `<` does not.
+// A GPU sorts plain numbers by their bits. That also gives NaN a place, which `<` does not.
 template <class Key, class Less> auto orderOf(Less less) {
     constexpr bool rises =
         isOrder<Less, thrust::less, Key> || isOrder<Less, ::cuda::std::less, Key>;
     constexpr bool falls =
         isOrder<Less, thrust::greater, Key> || isOrder<Less, ::cuda::std::greater, Key>;
-    if constexpr (cuemu::Limits<Key>::has_quiet_NaN && sizeof(Key) <= 8 && (rises || falls))
-        return [less](Key a, Key b) {
-            return a == a && b == b ? less(a, b) : cuemu::RadixOrder{falls, 0, 8 * sizeof a}(a, b);
-        };
+    constexpr bool isNumber = std::is_integral_v<Key> || cuemu::Limits<Key>::is_iec559;
+    if constexpr (isNumber && sizeof(Key) <= 8 && (rises || falls))
+        return cuemu::RadixOrder{falls, 0, 8 * sizeof(Key)};
     else
         return less;
 }
@@ -105,9 +139,9 @@ void stable_sort_by_key(execution_policy<Derived> &policy, Keys first, Keys last
                         Less less) {
     size_t n = size_t(last - first);
     runJob(settingsOf(policy), "thrust::sort_by_key", [&](cuemu::Job &job) {
-        auto sorted = cuemu::sort<ValueOf<Keys>>(job, n, valuesOf(first),
-                                                 orderOf<ValueOf<Keys>>(less), writerOf(first));
-        cuemu::permute<ValueOf<Values>>(job, n, sorted.origins, valuesOf(values), writerOf(values));
+        size_t *origins = cuemu::sort<ValueOf<Keys>>(job, n, valuesOf(first),
+                                                     orderOf<ValueOf<Keys>>(less), writerOf(first));
+        cuemu::permute<ValueOf<Values>>(job, n, origins, valuesOf(values), writerOf(values));
     });
 }
 
