@@ -18,18 +18,23 @@ typedef struct {
     const char *text; // NULL if the line is not an error or a warning.
 } Message;
 
+// For a line of the form FILE:NUMBER, then the separator, then the text.
+static Message splitAt(const char *line, const char *separator) {
+    const char *end = strstr(line, separator), *number = end;
+    while (number && number > line && number[-1] >= '0' && number[-1] <= '9')
+        number--;
+    if (number == end || number <= line + 1 || number[-1] != ':')
+        return (Message){0};
+    const char *file = copyBytes(line, (size_t)(number - line - 1));
+    return (Message){{file, (int)strtol(number, NULL, 10)}, end + strlen(separator)};
+}
+
 static Message parseMessage(const char *line) {
     static const char *const severities[] = {": fatal error: ", ": error: ", ": warning: "};
-    for (size_t i = 0; i < COUNT_OF(severities); i++) {
-        const char *end = strstr(line, severities[i]), *number = end;
-        while (number && number > line && number[-1] >= '0' && number[-1] <= '9')
-            number--;
-        if (number != end && number > line + 1 && number[-1] == ':') {
-            const char *file = copyBytes(line, (size_t)(number - line - 1));
-            return (Message){{file, (int)strtol(number, NULL, 10)}, end + strlen(severities[i])};
-        }
-    }
-    return (Message){0};
+    Message message = {0};
+    for (size_t i = 0; !message.text && i < COUNT_OF(severities); i++)
+        message = splitAt(line, severities[i]);
+    return message;
 }
 
 static const char *firstQuoted(const char *text) {
@@ -148,10 +153,34 @@ static const char *notesAfter(Strings lines, size_t index) {
     return notes.data;
 }
 
+// A template of cuemu's refuses by static_assert. g++ names the user's call before the error, and
+// clang in the last of the notes after it.
+static bool explainRefusedTemplate(Strings lines) {
+    const char *opening = "cuemu does not support ", *feature = NULL;
+    Place call = {NULL, 0};
+    for (size_t i = 0; i < lines.count; i++) {
+        const char *line = lines.items[i];
+        Message step =
+            splitAt(line, feature ? ": note: in instantiation" : ":   required from here");
+        if (step.text)
+            call = step.place;
+        if (!strstr(line, ": error: "))
+            continue;
+        if (feature || !strstr(line, opening))
+            break;
+        feature = strstr(line, opening) + strlen(opening);
+    }
+    if (feature && call.file)
+        refuseAt(call, copyBytes(feature, strcspn(feature, "\"")));
+    return feature && call.file;
+}
+
 void relayCompilerOutput(Text output) {
     bool isBuiltInMismatch = false; // Its notes would list every overload in our headers.
     Place latest = {"", 0};
     Strings lines = split(output.data, "\n");
+    if (explainRefusedTemplate(lines))
+        return;
     for (size_t i = 0; i < lines.count; i++) {
         const char *line = lines.items[i];
         Message message = parseMessage(line);

@@ -1,5 +1,6 @@
 """Thrust, libcu++ and CUB: finding CCCL, what is refused, and the mistakes that are named."""
 
+import shutil
 import subprocess
 import unittest
 
@@ -301,7 +302,9 @@ class Headers(CuemuTest):
             void f(int *p, size_t n) {
                 cub::DeviceHistogram::HistogramEven(p, n, p, p, 4, 0, 3, 4, 4, 16);
             }"""
-        self.assertIn("this part of CUB (HistogramEven of rows)", self.errors_for(source))
+        for compiler in filter(shutil.which, ("c++", "clang++")):
+            messages = self.errors_for(source, "-ccbin", compiler)
+            self.assert_first_error(messages, 3, "this part of CUB (HistogramEven of rows)")
 
     @needs_cccl
     def test_what_needs_a_gpu_is_refused(self):
