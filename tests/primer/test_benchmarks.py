@@ -54,6 +54,7 @@ class Verdicts(PrimerTest):
         self.assertEqual(
             tables.shortfall([near, far]),
             "The target is met in 1 of the 2 recorded cases that have one. "
+            "Met only by being within 3% of memory's own speed: add at big (0.485×). "
             "Missed: add at big (0.485×).",
         )
 

@@ -74,9 +74,12 @@ class Case:
         return self.rate(self.ours) < self.target_rate
 
     @property
+    def short(self) -> bool:
+        return self.short_of_ratio or self.short_of_share or self.short_of_rate
+
+    @property
     def missed(self) -> bool:
-        short = self.short_of_ratio or self.short_of_share or self.short_of_rate
-        return short and not self.level_with
+        return self.short and not self.level_with
 
     @property
     def share_of_peak(self) -> float:

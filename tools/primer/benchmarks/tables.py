@@ -119,11 +119,19 @@ def headline(families: dict[str, list[Case]]) -> str:
     return markdown(rows)
 
 
+def _listed(cases: list[Case]) -> str:
+    return "; ".join(f"{case.family} at {case.size} ({ratio_text(case)})" for case in cases)
+
+
 def shortfall(cases: list[Case]) -> str:
-    missed = [f"{case.family} at {case.size} ({ratio_text(case)})" for case in cases if case.missed]
+    missed = [case for case in cases if case.missed]
+    level = [case for case in cases if case.short and not case.missed]
     aimed = [case for case in cases if case.target or case.target_share or case.target_rate]
     open_ = sum(bool(c.target) and not (c.rival or c.level_with or c.missed) for c in aimed)
     met = len(aimed) - len(missed) - open_
     text = f"The target is met in {met} of the {len(aimed)} recorded cases that have one."
-    text += f" Missed: {'; '.join(missed)}." if missed else ""
+    text += (
+        f" Met only by being within 3% of memory's own speed: {_listed(level)}." if level else ""
+    )
+    text += f" Missed: {_listed(missed)}." if missed else ""
     return text + (f" Not judged, for want of a peer: {open_}." if open_ else "")
