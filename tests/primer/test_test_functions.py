@@ -77,4 +77,6 @@ class Functions(PrimerTest):
         self.write("cccl/thrust/version.h", "#define THRUST_VERSION 300000\n")
         for header in ("cuda/std/version", "nv/target"):
             self.write(f"cccl/{header}", "")
+        limits = "namespace cuda::std { template <class> class numeric_limits; }"
+        self.write("cccl/cuda/std/limits", limits)
         self.assertRegex(build_and_test(), r"toy.default \.* +Passed")
