@@ -1,12 +1,16 @@
 import json
 import shutil
+import signal
 import subprocess
 import sys
 import unittest
+from pathlib import Path
+from unittest import mock
 
 from front_door import ROOT, PrimerTest
 
 from primer import needs
+from primer.commands.run import execute
 from primer.commands.test import count_outcomes
 
 ECHO = """#include <stdio.h>
@@ -167,6 +171,21 @@ class OwnFile(PrimerTest):
             primer.stdin.close()
             self.assertEqual(primer.stdout.read(), b"")
         self.assertEqual(list(self.scratch.iterdir()), [file])
+
+    def test_an_interruption_while_the_program_starts_ends_it_too(self):
+        started, start = [], subprocess.Popen
+
+        def interrupted(command):
+            started.append(start(command))
+            self.addCleanup(started[0].kill)
+            signal.raise_signal(signal.SIGINT)
+            return started[0]
+
+        usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+        self.addCleanup(signal.signal, signal.SIGINT, usual)
+        with mock.patch("subprocess.Popen", interrupted), self.assertRaises(KeyboardInterrupt):
+            execute(Path("sleep"), ["60"])
+        self.assertEqual(started[0].wait(30), -signal.SIGKILL)
 
     def test_compile_error(self):
         self.write("typo.cu", "int main() {\n    retrun 0;\n}\n")

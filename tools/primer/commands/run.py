@@ -3,7 +3,6 @@
 import argparse
 import itertools
 import os
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -42,7 +41,8 @@ def register(commands: Subparsers) -> None:
 
 def execute(program: Path, arguments: list[str]) -> int:
     """Runs a program on our own stdin and stdout, and returns its exit code as a shell would."""
-    return shell_code(program, subprocess.run([program, *arguments], check=False).returncode)
+    with interruptions.child([program, *arguments]) as process:
+        return shell_code(program, process.wait())
 
 
 def summarise(codes: dict[course.Program, int]) -> int:

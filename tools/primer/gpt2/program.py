@@ -6,6 +6,7 @@ import subprocess
 from collections.abc import Generator, Iterable
 from pathlib import Path
 
+from primer import interruptions
 from primer.console import say
 from primer.errors import PrimerError
 from primer.gpt2.config import Config
@@ -25,7 +26,7 @@ def tokens(
     program: Path, arguments: list[str], asked: bytes, weights: Iterable[memoryview]
 ) -> Generator[int, None, None]:
     pipe = subprocess.PIPE
-    with subprocess.Popen([program, *arguments], stdin=pipe, stdout=pipe) as process:
+    with interruptions.child([program, *arguments], stdin=pipe, stdout=pipe) as process:
         assert process.stdin and process.stdout
         try:
             with contextlib.suppress(BrokenPipeError):  # It has stopped, and has said why.

@@ -9,6 +9,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from primer import interruptions
 from primer.programs import shell_code
 
 KEPT_AT_EACH_END = 16_000  # bytes
@@ -68,7 +69,7 @@ def run(program: Path, arguments: list[str], trace_file: Path, folder: Path | No
     interrupted = False
     # With the checks off, the page would show a faulty program as a sound one.
     settings = {"CUEMU_TRACE": str(trace_file), "CUEMU_CHECKS": "1"}
-    with subprocess.Popen(
+    with interruptions.child(
         [program, *arguments],
         cwd=folder,
         env=os.environ | settings,
@@ -79,7 +80,6 @@ def run(program: Path, arguments: list[str], trace_file: Path, folder: Path | No
             _relay(process, out, err)
             process.wait()
         except KeyboardInterrupt:  # The launches that have finished still make a page.
-            process.kill()
             interrupted = True
     code = shell_code(program, -signal.SIGINT if interrupted else process.returncode)
     return Run([program.name, *arguments], code, out.text(), err.text())
