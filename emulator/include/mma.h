@@ -100,8 +100,7 @@ template <class Use, int m, int n, int k, class T, class Layout = void> struct f
     alignas(8) storage_element_type x[num_elements];
 
     CUEMU_INLINE void cuemuLeaveUnset() {
-        if constexpr (cuemuShape::isSum)
-            __builtin_memset(static_cast<void *>(x), CUEMU_UNSET_FRAGMENT, sizeof x);
+        __builtin_memset(static_cast<void *>(x), CUEMU_UNSET_FRAGMENT, sizeof x);
     }
 
     CUEMU_INLINE void cuemuLoad(const storage_element_type *matrix, unsigned stride, bool byRows) {
@@ -158,6 +157,8 @@ CUEMU_INLINE void mma_sync(fragment<accumulator, m, n, k, D> &d,
                       std::is_same_v<C, int> == std::is_same_v<D, int> &&
                       (std::is_same_v<T, __half> || sizeof(C) + sizeof(D) >= 8),
                   "the accumulator's type does not go with that of the factors");
+    if constexpr (sizeof(a.x[0]) > 1) // Among 8-bit factors, the mark is an ordinary number.
+        cuemuCheckFactors(a.x, b.x);
     if constexpr (formatOf<T> ==
                   CUEMU_TF32) { // A GPU takes two steps, and cuts the sums after each.
         const cuemuProduct step = {m,          n,          k / 2,     CUEMU_F32,

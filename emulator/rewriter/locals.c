@@ -5,7 +5,7 @@
 //     float w[9]; sort(w, 9);     float cuemuValue_w[9]; auto &w = (a copy between margins);
 //     float sum; sum += x;        float sum; cuemuReadUnset("sum"), sum += x;
 //
-// A WMMA accumulator is such a sum too. It gets a value that mma_sync knows.
+// A WMMA fragment is watched too: it gets a value that mma_sync knows.
 //
 // It goes by names, so wherever a name might mean something else it leaves the code alone.
 #include "rewriter/passes.h"

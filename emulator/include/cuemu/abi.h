@@ -283,6 +283,9 @@ typedef struct {
 void cuemuMultiply(const char *name, cuemuProduct product, void *d, const void *a, const void *b,
                    const void *c);
 
+// Names a WMMA factor that nothing has set since it was declared.
+void cuemuCheckFactors(const void *a, const void *b);
+
 // Around the accesses of a WMMA load or store. A line is a row or a column, as it lies in memory.
 void cuemuBeginMatrixAccess(const char *name, const void *address, unsigned stride,
                             size_t elementBytes, size_t lineElements);

@@ -39,7 +39,7 @@ template <class T> class LocalArray<T, false> {
     }
 };
 
-// Marks WMMA's accumulators, so that mma_sync knows one that nothing has set since.
+// Marks WMMA's fragments, so that mma_sync knows one that nothing has set since.
 template <class T> CUEMU_INLINE void leaveUnset(T &, long) {}
 template <class T>
 CUEMU_INLINE auto leaveUnset(T &fragment, int) -> decltype(fragment.cuemuLeaveUnset()) {

@@ -44,10 +44,10 @@ static void serveProduct(const Warp *warp, Lanes group) {
                          warp->threads[firstLane(group)].waitsAt);
 }
 
-// No lane has fewer than 8 bytes of sums.
-static bool isUnset(const void *sums) {
+// No lane has fewer than 8 bytes of sums, or of a WMMA factor in floating point.
+static bool isUnset(const void *fragment) {
     uint64_t first;
-    __builtin_memcpy(&first, sums, sizeof first);
+    __builtin_memcpy(&first, fragment, sizeof first);
     return first == CUEMU_UNSET_FRAGMENT * UINT64_C(0x0101010101010101);
 }
 
@@ -60,6 +60,19 @@ static void reportUnset(const char *name, Pc pc) {
               emuInThread(by));
     emuAppend(&diagnostic->hint,
               "a fragment does not start at zero. Call wmma::fill_fragment on it first.");
+}
+
+void cuemuCheckFactors(const void *a, const void *b) {
+    if (!emuSettings.checks || !(isUnset(a) || isUnset(b)))
+        return;
+    const Running *by = &emuWorker.running;
+    Diagnostic *diagnostic = emuDiagnose(by, KIND_UNINITIALIZED_READ, CALLER(), 0, 0);
+    if (!diagnostic)
+        return;
+    emuAppend(&diagnostic->title, "mma_sync multiplies a %s fragment that was never loaded %s",
+              isUnset(a) ? "matrix_a" : "matrix_b", emuInThread(by));
+    emuAppend(&diagnostic->hint, "call wmma::load_matrix_sync on it first. If a guard skips that "
+                                 "call, it must skip mma_sync too.");
 }
 
 void cuemuMultiply(const char *name, cuemuProduct product, void *d, const void *a, const void *b,

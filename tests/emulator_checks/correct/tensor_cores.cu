@@ -105,6 +105,23 @@ CASE(pipelinedProduct) {
     checkProduct(pipelined);
 }
 
+// Every byte of -3 is the one that marks a fragment as unset.
+__global__ void squareBytes(int *c) {
+    wmma::fragment<wmma::matrix_a, 16, 16, 16, signed char, wmma::row_major> left;
+    wmma::fragment<wmma::matrix_b, 16, 16, 16, signed char, wmma::col_major> right;
+    wmma::fragment<wmma::accumulator, 16, 16, 16, int> sums{};
+    wmma::fill_fragment(left, -3);
+    wmma::fill_fragment(right, -3);
+    wmma::mma_sync(sums, left, right, sums);
+    wmma::store_matrix_sync(c, sums, 16, wmma::mem_row_major);
+}
+
+CASE(anyBytesAreFactors) {
+    int *c = blank<int>(256);
+    squareBytes<<<1, 32>>>(c);
+    REQUIRE(fetch(c + 255) == 16 * 9);
+}
+
 __global__ void transpose(unsigned *pairs) {
     unsigned mine = 2 * threadIdx.x | (2 * threadIdx.x + 1) << 16;
     asm("movmatrix.sync.aligned.m8n8.trans.b16 %0, %1;" : "=r"(pairs[threadIdx.x]) : "r"(mine));

@@ -65,6 +65,28 @@ __global__ void addToTiles(float *c, int filled) {
 }
 CASE(unfilledSums) { addToTiles<<<1, 32>>>(blank<float>(512), 1); }
 
+__global__ void guardOnlyTheLoad(const half *tile, int rows) {
+    wmma::fragment<wmma::matrix_a, 16, 16, 16, half, wmma::row_major> a;
+    wmma::fragment<wmma::matrix_b, 16, 16, 16, half, wmma::col_major> b;
+    Sums sums{};
+    if (blockIdx.x * 16 < rows)
+        wmma::load_matrix_sync(a, tile, 16);
+    wmma::load_matrix_sync(b, tile, 16);
+    wmma::mma_sync(sums, a, b, sums); // unloadedA: error uninitialized-read /multiplies a matrix_a fragment that was never loaded.*block 1.*load_matrix_sync/
+}
+CASE(unloadedA) { guardOnlyTheLoad<<<2, 32>>>(zeros<half>(256), 16); }
+
+__global__ void loadOneTwice(const float *tile) {
+    wmma::fragment<wmma::matrix_a, 16, 16, 8, wmma::precision::tf32, wmma::row_major> a;
+    wmma::fragment<wmma::matrix_b, 16, 16, 8, wmma::precision::tf32, wmma::col_major> b[2];
+    wmma::fragment<wmma::accumulator, 16, 16, 8, float> sums{};
+    wmma::load_matrix_sync(a, tile, 8);
+    wmma::load_matrix_sync(b[0], tile, 8);
+    wmma::load_matrix_sync(b[0], tile + 128, 8);
+    wmma::mma_sync(sums, a, b[1], sums); // unloadedB: error uninitialized-read /multiplies a matrix_b fragment/
+}
+CASE(unloadedB) { loadOneTwice<<<1, 32>>>(zeros<float>(256)); }
+
 __global__ void storeOneTile(float *c) {
     Sums sums;
     wmma::fill_fragment(sums, (float)threadIdx.x);
