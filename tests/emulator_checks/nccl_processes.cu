@@ -124,6 +124,16 @@ CASE(oneIsLate) {
     REQUIRE(r.result(0) == 300);
 }
 
+// The last rank goes on when its input ends, as it would when a message came through MPI.
+CASE(oneWaitsElsewhere) {
+    Rank r;
+    char byte;
+    if (r.number == 2)
+        REQUIRE(read(STDIN_FILENO, &byte, 1) == 0);
+    r.sum(1);
+    REQUIRE(r.result(0) == 300);
+}
+
 CASE(countsDiffer) {
     Rank r;
     r.sum(r.number == 1 ? 2 : 3);

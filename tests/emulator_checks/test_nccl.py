@@ -1,6 +1,7 @@
 """NCCL between processes. Its ranks within one process are among the cases in host_features.cu."""
 
 import os
+import select
 import subprocess
 import unittest
 from pathlib import Path
@@ -39,14 +40,19 @@ def start(case):
 
 
 class Processes(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        # Several cases only wait, so all run at once.
+        cls.running = {case: start(case) for case in [*RIGHT, *WRONG, "oneWaitsElsewhere"]}
+        for processes in cls.running.values():
+            for process in processes:
+                cls.addClassCleanup(process.kill)
+
     def test_each_case(self):
         expected = dict.fromkeys(RIGHT, [None] * 3) | WRONG
-        running = {case: start(case) for case in expected}  # Several only wait, so all run at once.
-        for processes in running.values():
-            for process in processes:
-                self.addCleanup(process.kill)
         for case, patterns in expected.items():
-            for number, (process, pattern) in enumerate(zip(running[case], patterns, strict=True)):
+            processes = self.running[case]
+            for number, (process, pattern) in enumerate(zip(processes, patterns, strict=True)):
                 with self.subTest(case=case, process=number):
                     said = process.communicate(timeout=120)[1].decode()
                     self.assertEqual(process.returncode, 1 if pattern else 0, said)
@@ -54,3 +60,14 @@ class Processes(unittest.TestCase):
                         self.assertRegex(said, rf"nccl_processes.cu:\d+: error: .*{pattern}")
                     else:
                         self.assertEqual(said, "")
+
+    def test_long_wait_is_named_and_may_still_end(self):
+        processes = self.running["oneWaitsElsewhere"]
+        self.assertTrue(select.select([processes[0].stderr], [], [], 120)[0], "it said nothing")
+        self.assertRegex(
+            processes[0].stderr.readline().decode(),
+            r"nccl_processes.cu:\d+: warning: ncclAllReduce on rank 0 has waited .* for rank 2",
+        )
+        for process in reversed(processes):
+            said = process.communicate(timeout=120)[1].decode()
+            self.assertEqual(process.returncode, 0, said)

@@ -9,8 +9,8 @@
 #include <time.h>
 
 // A wait is a deadlock once every process of the team has been all but idle in one for this long.
-// Nothing is known of a rank that has yet to join, so that gets longer.
-enum { PATIENCE_SECONDS = 3, PATIENCE_TO_JOIN = 15 };
+// Nothing is known of a rank that has yet to join, or is outside NCCL, so those get longer.
+enum { PATIENCE_SECONDS = 3, LONG_PATIENCE = 15 };
 enum { FIRST_POLL_NANOSECONDS = 20000, LONGEST_POLL_NANOSECONDS = 2000000 };
 #define IDLE_SHARE 0.05
 
@@ -111,6 +111,19 @@ static _Noreturn void reportDeadlock(const Request *request, int missing) {
     emuStopProgram();
 }
 
+// The other process may be at work, or spinning in MPI's wait for this one. Nothing tells which.
+static void mentionLongWait(const Request *request, int missing) {
+    Diagnostic *diagnostic = emuDiagnosticAt(NULL, KIND_CHECKS_LIMITED, request->call.pc, 0);
+    if (diagnostic->title.length)
+        return;
+    diagnostic->severity = SEVERITY_WARNING;
+    emuAppend(&diagnostic->title, "%s on rank %d has waited %d seconds for rank %d, and goes on",
+              request->call.name, request->rank.number, LONG_PATIENCE, missing);
+    emuAppend(&diagnostic->hint, "if that rank waits in MPI for this one, neither will return. "
+                                 "Make the calls to MPI and NCCL in one order on every rank.");
+    emuPrintDiagnostic(diagnostic);
+}
+
 static void markStalled(Team *team, bool stalled) {
     for (int rank = 0; rank < team->roster->size; rank++)
         if (!emuIsElsewhere(team, rank))
@@ -139,9 +152,11 @@ static void lookForDeadlock(const size_t *waiting, int idleSeconds) {
             continue;
         Team *team = request->rank.team;
         markStalled(team, true);
-        if (request->pattern == JOIN ? idleSeconds >= PATIENCE_TO_JOIN
+        if (request->pattern == JOIN ? idleSeconds >= LONG_PATIENCE
                                      : emuHasLeft(team, missing) || allAreStalled(team))
             reportDeadlock(request, missing);
+        if (idleSeconds >= LONG_PATIENCE)
+            mentionLongWait(request, missing);
     }
 }
 
