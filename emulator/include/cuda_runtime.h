@@ -8,6 +8,7 @@
 
 #include "cuda_runtime_api.h"
 #include "cuemu/keywords.h"
+#include "library_types.h"
 #include "vector_functions.h"
 
 #ifdef __cplusplus
