@@ -113,8 +113,8 @@ static _Noreturn void reportDeadlock(const Request *request, int missing) {
 
 // The other process may be at work, or spinning in MPI's wait for this one. Nothing tells which.
 static void mentionLongWait(const Request *request, int missing) {
-    Diagnostic *diagnostic = emuDiagnosticAt(NULL, KIND_CHECKS_LIMITED, request->call.pc, 0);
-    if (diagnostic->title.length)
+    Diagnostic *diagnostic = emuDiagnose(NULL, KIND_CHECKS_LIMITED, request->call.pc, 0, 0);
+    if (!diagnostic)
         return;
     diagnostic->severity = SEVERITY_WARNING;
     emuAppend(&diagnostic->title, "%s on rank %d has waited %d seconds for rank %d, and goes on",
